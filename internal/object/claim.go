@@ -1,0 +1,63 @@
+package object
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"render.gitops.dev/render/internal/tree"
+	api "render.gitops.dev/render/pkg/api/v1alpha1"
+)
+
+// Exclusive reports whether a claim with these modes serves one node at a time.
+func Exclusive(modes []corev1.PersistentVolumeAccessMode) bool {
+	return !slices.Contains(modes, corev1.ReadWriteMany) && !slices.Contains(modes, corev1.ReadOnlyMany)
+}
+
+// IsExclusiveClaim is Exclusive for a claim.
+func (o *Object) IsExclusiveClaim() bool {
+	var modes []corev1.PersistentVolumeAccessMode
+	return o.Node.Get("spec", "accessModes").Decode(&modes) == nil && Exclusive(modes)
+}
+
+// ClaimTemplates returns a StatefulSet's volumeClaimTemplates.
+func (o *Object) ClaimTemplates() []*tree.Node {
+	if o.GroupKind != StatefulSet {
+		return nil
+	}
+	return o.Node.Items("spec", "volumeClaimTemplates")
+}
+
+// Retention returns one field, whenDeleted or whenScaled, of a StatefulSet's claim retention policy.
+func (o *Object) Retention(when string) string {
+	return cmp.Or(o.Node.Str("spec", "persistentVolumeClaimRetentionPolicy", when), "Retain")
+}
+
+// TakesClaimsAlong reports whether deleting the object deletes claims.
+func (o *Object) TakesClaimsAlong() bool {
+	return len(o.ClaimTemplates()) > 0 && o.Retention("whenDeleted") == "Delete"
+}
+
+// ClaimName returns the name of a claim or claim template.
+func ClaimName(claim *tree.Node) string { return claim.Str("metadata", "name") }
+
+// ClaimSize returns the storage that a claim or claim template requests.
+func ClaimSize(claim *tree.Node) resource.Quantity {
+	size, _ := claim.Get("spec", "resources", "requests", "storage").Quantity() // validation reports a bad one
+	return size
+}
+
+// GrownClaims returns the sizes of a StatefulSet's claims that have outgrown their template.
+func (o *Object) GrownClaims() map[string]resource.Quantity {
+	sizes := map[string]resource.Quantity{}
+	for pair := range strings.SplitSeq(o.Annotation(api.ClaimSizes), ",") {
+		name, text, _ := strings.Cut(pair, "=")
+		if size, ok := tree.NewString(text).Quantity(); ok {
+			sizes[name] = size
+		}
+	}
+	return sizes
+}

@@ -1,0 +1,88 @@
+package object
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+
+	"render.gitops.dev/render/internal/diag"
+	"render.gitops.dev/render/internal/tree"
+	api "render.gitops.dev/render/pkg/api/v1alpha1"
+)
+
+// Index finds objects by identity. An identity has several objects where they are for different clusters.
+type Index map[ID][]*Object
+
+// NewIndex indexes objects.
+func NewIndex(objects []*Object) Index {
+	index := make(Index, len(objects))
+	for i, o := range objects {
+		if others, ok := index[o.ID]; ok {
+			index[o.ID] = append(others, o)
+		} else {
+			index[o.ID] = objects[i : i+1 : i+1]
+		}
+	}
+	return index
+}
+
+// Duplicates reports each object that would reach the same cluster as an earlier one of its identity.
+func (index Index) Duplicates() (problems diag.List) {
+	for _, copies := range index {
+		for i, o := range copies[1:] {
+			first := slices.IndexFunc(copies[:i+1], o.Clashes)
+			if first >= 0 && o.Node.Str("metadata", "name") != "" {
+				problems = append(problems, o.Errorf("", "defined twice, also at %s; remove or rename one", copies[first].Where())...)
+			}
+		}
+	}
+	return problems
+}
+
+// Where gives the object's file and line.
+func (o *Object) Where() string {
+	where := cmp.Or(o.Own(make(diag.List, 1))[0].Place(), "another item")
+	if o.Owner != nil {
+		where += " (from Workload " + o.Owner.Name + ")"
+	}
+	return where
+}
+
+// Profiles returns the CVO profiles that include the object.
+func (o *Object) Profiles() (profiles []string) {
+	for _, a := range o.Annotations() {
+		if profile, ok := strings.CutPrefix(a.Key, api.CVOProfilePrefix); ok && a.Text == "true" {
+			profiles = append(profiles, profile)
+		}
+	}
+	return profiles
+}
+
+// HasProfile reports whether the object says anything about CVO profiles.
+func (o *Object) HasProfile() bool {
+	return slices.ContainsFunc(o.Annotations(), func(a *tree.Node) bool { return strings.HasPrefix(a.Key, api.CVOProfilePrefix) })
+}
+
+// Variant tells apart the copies of one identity.
+func (o *Object) Variant() string {
+	return strings.TrimSpace(strings.Join(o.Profiles(), ",") + " " + o.Annotation(api.CVOFeatureSet))
+}
+
+// Clashes reports whether two objects of one identity would reach the same cluster.
+func (o *Object) Clashes(other *Object) bool {
+	overlap := func(a, b []string) bool {
+		return slices.ContainsFunc(a, func(s string) bool { return slices.Contains(b, s) })
+	}
+	setsA, setsB := o.Annotation(api.CVOFeatureSet), other.Annotation(api.CVOFeatureSet)
+	sameSets := setsA == "" || setsB == "" || overlap(strings.Split(setsA, ","), strings.Split(setsB, ","))
+	return sameSets && (overlap(o.Profiles(), other.Profiles()) || (!o.HasProfile() && !other.HasProfile()))
+}
+
+// CompareCopies orders objects of one name by namespace, then by all that tells copies apart.
+func CompareCopies(a, b *Object) int {
+	if c := cmp.Or(strings.Compare(a.Namespace, b.Namespace), a.ID.Compare(b.ID)); c != 0 {
+		return c
+	}
+	return cmp.Or(strings.Compare(a.Variant(), b.Variant()), bytes.Compare(a.Node.AppendYAML(nil), b.Node.AppendYAML(nil)))
+}

@@ -1,0 +1,78 @@
+package object
+
+import (
+	"strings"
+
+	"render.gitops.dev/render/internal/diag"
+	"render.gitops.dev/render/internal/tree"
+)
+
+// Parse returns the objects in the YAML or JSON of a file.
+func Parse(parser tree.Parser, file string, data []byte) ([]*Object, diag.List) {
+	docs, problems := parser.Parse(data)
+	objects, more := FromNodes(file, docs)
+	return objects, append(problems.In(file), more...)
+}
+
+// FromNodes returns the objects in documents, with lists unpacked.
+func FromNodes(file string, docs []*tree.Node) (objects []*Object, problems diag.List) {
+	for _, doc := range docs {
+		if items, isList := listItems(doc); isList {
+			inner, more := FromNodes(file, items)
+			objects, problems = append(objects, inner...), append(problems, more...)
+		} else if message := notAnObject(doc); message != "" {
+			problems = append(problems, diag.Problem{File: file, Line: int(doc.Line), Resource: doc.Str("kind"), Message: message})
+		} else if len(doc.Kids) > 0 {
+			o := New(doc)
+			o.File, objects = file, append(objects, o)
+		}
+	}
+	return objects, problems
+}
+
+func listItems(doc *tree.Node) ([]*tree.Node, bool) {
+	if doc.Kind == tree.List {
+		return doc.Kids, true
+	}
+	itemKind, isList := strings.CutSuffix(doc.Str("kind"), "List")
+	items := doc.Get("items")
+	// A custom resource such as an AllowList has a name; a list has none.
+	if !isList || (items != nil && items.Kind != tree.List && items.Kind != tree.Null) ||
+		(itemKind != "" && !items.Is(tree.List) && doc.Str("metadata", "name") != "") {
+		return nil, false
+	}
+	for _, item := range doc.Items("items") {
+		// The API server leaves these out of the items of a typed list.
+		if itemKind != "" && item.Get("kind") == nil {
+			item.Set("kind", tree.NewString(itemKind))
+			item.Set("apiVersion", tree.NewString(doc.Str("apiVersion")))
+		}
+	}
+	return doc.Items("items"), true
+}
+
+func notAnObject(doc *tree.Node) string {
+	switch {
+	case doc.Kind == tree.Null || (doc.Kind == tree.Map && len(doc.Kids) == 0):
+		return ""
+	case doc.Kind != tree.Map:
+		return "not a Kubernetes object: the document is " + doc.Kind.String()
+	}
+	var missing []string
+	for _, key := range []string{"apiVersion", "kind"} {
+		if doc.Str(key) == "" {
+			missing = append(missing, key)
+		}
+	}
+	if doc.Str("metadata", "name") == "" && doc.Str("metadata", "generateName") == "" {
+		missing = append(missing, "metadata.name")
+	}
+	switch {
+	case missing == nil:
+		return ""
+	case doc.Str("kind") == "Kustomization" && doc.Get("spec") == nil:
+		return "a kustomization file is not a manifest; pass its directory"
+	default:
+		return "not a Kubernetes object: it has no " + strings.Join(missing, ", no ")
+	}
+}

@@ -1,0 +1,37 @@
+package object
+
+import (
+	"reflect"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"render.gitops.dev/render/internal/diag"
+	"render.gitops.dev/render/internal/tree"
+)
+
+// Typed is an object as its k8s.io/api struct.
+type Typed = metav1.Object
+
+// FromTyped wraps a struct of kind gk, which need not have its apiVersion and kind set.
+func FromTyped(gk GroupKind, typed Typed) *Object {
+	n := tree.Encode(typed)
+	n.Set("apiVersion", tree.NewString(gk.Info().APIVersion()))
+	n.Set("kind", tree.NewString(gk.Kind))
+	o := New(n)
+	o.typed = typed
+	return o
+}
+
+// GoType returns the object's k8s.io/api type, or nil.
+func (o *Object) GoType() reflect.Type { return o.Info.Types[o.Node.Str("apiVersion")] }
+
+// Typed returns the object as a struct, or nil where render has no type for it. Unknown fields are warnings.
+// A generated object gives back the struct that it was made from, which lacks later annotations.
+func (o *Object) Typed() (Typed, diag.List) {
+	t := o.GoType()
+	if o.typed != nil || t == nil {
+		return o.typed, nil
+	}
+	typed := reflect.New(t).Interface().(Typed)
+	return typed, o.Own(o.Node.Decode(typed))
+}
