@@ -1,0 +1,103 @@
+// Package template runs a Workload's Go templates: the same input gives the same text, at a bounded cost.
+package template
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"text/template"
+	"text/template/parse"
+)
+
+// Limits on one template. They count work, not time, so a slow machine gives the same answer.
+const (
+	// maxOutput is all that a ConfigMap can hold.
+	maxOutput = 1 << 20
+	maxWork   = 32 << 20
+	// stepCost is the work charged for each action, loop turn and function call.
+	stepCost = 64
+)
+
+var (
+	errOutput = fmt.Errorf("its output passes the limit of %d MiB", maxOutput>>20)
+	errWork   = errors.New("it passes the limit on work; look for a runaway loop, recursion or repeat")
+)
+
+// meter is the output of one run and the work done for it.
+type meter struct {
+	strings.Builder
+	work int
+}
+
+func (m *meter) Write(p []byte) (int, error) {
+	if m.Len()+len(p) > maxOutput {
+		return 0, errOutput
+	}
+	return m.Builder.Write(p)
+}
+
+func (m *meter) charge(work int) error {
+	if m.work += min(max(work, 0), maxWork); m.work >= maxWork {
+		return errWork
+	}
+	return nil
+}
+
+// stepFunc is the function that every block calls first. A user's template has no reason to.
+const stepFunc = "_step"
+
+// Run executes text with data. A missing key is an error.
+func Run(text string, data map[string]any) (string, error) {
+	m := new(meter)
+	t, err := template.New("").Option("missingkey=error").Funcs(m.funcs(text)).Parse(text)
+	if err != nil {
+		return "", explain(err)
+	}
+	for _, defined := range t.Templates() {
+		if defined.Tree != nil {
+			meterBlock(defined.Root)
+		}
+	}
+	if err := t.Execute(m, data); err != nil {
+		return "", explain(err)
+	}
+	return m.String(), nil
+}
+
+// meterBlock makes each block charge for itself, since a loop that writes and calls nothing is otherwise free.
+func meterBlock(block *parse.ListNode) {
+	if block == nil {
+		return
+	}
+	size := 1
+	for _, node := range block.Nodes {
+		var branch *parse.BranchNode
+		switch n := node.(type) {
+		case *parse.IfNode:
+			branch = &n.BranchNode
+		case *parse.RangeNode:
+			branch = &n.BranchNode
+		case *parse.WithNode:
+			branch = &n.BranchNode
+		}
+		if size++; branch != nil {
+			meterBlock(branch.List)
+			meterBlock(branch.ElseList)
+		}
+	}
+	step, _ := parse.Parse("", fmt.Sprintf("{{%s %d}}", stepFunc, size), "", "", map[string]any{stepFunc: true}) // always valid
+	block.Nodes = append(step[""].Root.Nodes, block.Nodes...)
+}
+
+func explain(err error) error {
+	for _, limit := range []error{errOutput, errWork} {
+		if errors.Is(err, limit) {
+			return fmt.Errorf("template stopped: %w", limit)
+		}
+	}
+	message := strings.NewReplacer("template: :", "template line ", `executing "" `, "", "map has no entry for key", "no value for").Replace(err.Error())
+	if strings.HasSuffix(message, "not defined") {
+		message += "; only the deterministic functions of docs/workload.md are available"
+	}
+	return errors.New(message)
+}

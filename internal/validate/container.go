@@ -1,0 +1,85 @@
+package validate
+
+import (
+	"cmp"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
+)
+
+func (c *checker) container(at *field.Path, k *corev1.Container, pod podScope, isInit bool) {
+	c.is(dnsLabel, k.Name, at, "name")
+	unique(c, pod.names, k.Name, at, "name")
+	c.required(k.Image != "", at, "image")
+	oneOf(c, k.ImagePullPolicy, at, "imagePullPolicy", "", corev1.PullAlways, corev1.PullIfNotPresent, corev1.PullNever)
+	oneOf(c, k.TerminationMessagePolicy, at, "terminationMessagePolicy", "", corev1.TerminationMessageReadFile, corev1.TerminationMessageFallbackToLogsOnError)
+	oneOfSet(c, k.RestartPolicy, at, "restartPolicy", corev1.ContainerRestartPolicyAlways, corev1.ContainerRestartPolicyNever, corev1.ContainerRestartPolicyOnFailure)
+	c.ports(at.Child("ports"), k.Ports, pod)
+	c.env(at, k)
+	c.resources(at.Child("resources"), &k.Resources)
+	c.mounts(at, k, pod)
+	c.containerSecurity(at.Child("securityContext"), k.SecurityContext)
+	if isInit && ptr.Deref(k.RestartPolicy, "") != corev1.ContainerRestartPolicyAlways {
+		c.must(k.Lifecycle == nil && k.LivenessProbe == nil && k.ReadinessProbe == nil && k.StartupProbe == nil, at, "",
+			"an init container cannot have probes or lifecycle hooks, unless it is a native sidecar")
+		return
+	}
+	c.probe(k.ReadinessProbe, at, "readinessProbe")
+	c.probe(k.LivenessProbe, at, "livenessProbe")
+	c.probe(k.StartupProbe, at, "startupProbe")
+	if k.Lifecycle != nil {
+		c.hook(at.Child("lifecycle", "postStart"), k.Lifecycle.PostStart, pod)
+		c.hook(at.Child("lifecycle", "preStop"), k.Lifecycle.PreStop, pod)
+	}
+}
+
+func (c *checker) protocol(p corev1.Protocol, at *field.Path) {
+	oneOf(c, p, at, "protocol", "", corev1.ProtocolTCP, corev1.ProtocolUDP, corev1.ProtocolSCTP)
+}
+
+func (c *checker) ports(at *field.Path, ports []corev1.ContainerPort, pod podScope) {
+	names := map[string]bool{}
+	for i, p := range ports {
+		at := at.Index(i)
+		if p.Name != "" {
+			c.is(portName, p.Name, at, "name")
+			unique(c, names, p.Name, at, "name")
+		}
+		c.portNumber(p.ContainerPort, at, "containerPort")
+		c.protocol(p.Protocol, at)
+		if p.HostPort != 0 {
+			c.portNumber(p.HostPort, at, "hostPort")
+			c.must(!pod.HostNetwork || p.HostPort == p.ContainerPort, at, "hostPort", "must equal containerPort under hostNetwork")
+			unique(c, pod.hostPorts, fmt.Sprintf("%s:%d/%s", p.HostIP, p.HostPort, cmp.Or(p.Protocol, corev1.ProtocolTCP)), at, "hostPort")
+		}
+	}
+}
+
+func (c *checker) mounts(at *field.Path, k *corev1.Container, pod podScope) {
+	paths := map[string]bool{}
+	uses := func(at *field.Path, volume, pathField, path string) {
+		if c.required(volume != "", at, "name") && !pod.volumes[volume] {
+			c.fail(at.Child("name"), "no volume %q in the pod", volume)
+		}
+		if c.required(path != "", at, pathField) {
+			unique(c, paths, path, at, pathField)
+		}
+	}
+	for i, m := range k.VolumeMounts {
+		at := at.Child("volumeMounts").Index(i)
+		uses(at, m.Name, "mountPath", m.MountPath)
+		c.relative(m.SubPath, at, "subPath")
+		c.relative(m.SubPathExpr, at, "subPathExpr")
+		c.must(m.SubPath == "" || m.SubPathExpr == "", at, "subPathExpr", "cannot go with subPath")
+		oneOfSet(c, m.MountPropagation, at, "mountPropagation", corev1.MountPropagationNone, corev1.MountPropagationHostToContainer, corev1.MountPropagationBidirectional)
+		privileged := k.SecurityContext != nil && ptr.Deref(k.SecurityContext.Privileged, false)
+		c.must(privileged || ptr.Deref(m.MountPropagation, "") != corev1.MountPropagationBidirectional, at, "mountPropagation", "Bidirectional needs a privileged container")
+		oneOfSet(c, m.RecursiveReadOnly, at, "recursiveReadOnly", corev1.RecursiveReadOnlyDisabled, corev1.RecursiveReadOnlyIfPossible, corev1.RecursiveReadOnlyEnabled)
+		c.must(m.ReadOnly || ptr.Deref(m.RecursiveReadOnly, corev1.RecursiveReadOnlyDisabled) == corev1.RecursiveReadOnlyDisabled, at, "recursiveReadOnly", "needs readOnly")
+	}
+	for i, d := range k.VolumeDevices {
+		uses(at.Child("volumeDevices").Index(i), d.Name, "devicePath", d.DevicePath)
+	}
+}

@@ -1,0 +1,90 @@
+package validate
+
+import (
+	"strings"
+
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"render.gitops.dev/render/internal/diag"
+	"render.gitops.dev/render/internal/object"
+)
+
+var metadataPath = field.NewPath("metadata")
+
+// Metadata checks a Workload's own metadata, so that one slip there is not reported for each of its objects.
+func Metadata(o *object.Object, name, namespace string, labels, annotations map[string]string) diag.List {
+	var c checker
+	c.is(dnsSubdomain, name, metadataPath, "name")
+	c.must(len(name) <= 63, metadataPath, "name", "must be at most 63 characters, since it is also a label")
+	c.optional(dnsLabel, namespace, metadataPath, "namespace")
+	c.labelsAndAnnotations(metadataPath, labels, annotations)
+	return o.Own(c.problems)
+}
+
+// nameFormats lists the kinds whose names are not DNS subdomains.
+var nameFormats = map[object.GroupKind]*format{
+	object.Namespace: dnsLabel, object.StatefulSet: dnsLabel, object.Service: serviceName,
+	object.Role: pathSegment, object.ClusterRole: pathSegment, object.RoleBinding: pathSegment, object.ClusterRoleBinding: pathSegment,
+	object.Budget: pathSegment, object.CSIDriver: pathSegment,
+}
+
+// longestNames leave room for what controllers append, or for the label that holds the name.
+var longestNames = map[object.GroupKind]int{object.Job: 63, object.CronJob: 52}
+
+func (c *checker) metadata(o *object.Object, typed object.Typed) {
+	nameFormat, special := nameFormats[o.GroupKind]
+	if !special {
+		nameFormat = dnsSubdomain
+	}
+	if typed == nil {
+		var meta metav1.PartialObjectMetadata
+		problems := o.Node.Get("metadata").Decode(&meta.ObjectMeta)
+		for i := range problems {
+			problems[i].Field = "metadata." + problems[i].Field
+		}
+		// Each kind has its own rule for names; this one holds for all.
+		c.problems, typed, nameFormat = append(c.problems, problems...), &meta, pathSegment
+	}
+	c.optional(nameFormat, typed.GetName(), metadataPath, "name")
+	if longest := longestNames[o.GroupKind]; longest > 0 && len(typed.GetName()) > longest {
+		c.fail(metadataPath.Child("name"), "must be at most %d characters", longest)
+	}
+	c.optional(dnsLabel, o.Namespace, metadataPath, "namespace")
+	// The node has the annotations that were added after typed was made.
+	c.labelsAndAnnotations(metadataPath, typed.GetLabels(), o.Node.Texts("metadata", "annotations"))
+	if len(typed.GetOwnerReferences())+len(typed.GetFinalizers()) > 0 {
+		c.library(apivalidation.ValidateOwnerReferences(typed.GetOwnerReferences(), metadataPath.Child("ownerReferences")))
+		c.library(apivalidation.ValidateFinalizers(typed.GetFinalizers(), metadataPath.Child("finalizers")))
+	}
+}
+
+func (c *checker) labelsAndAnnotations(at *field.Path, labels, annotations map[string]string) {
+	c.labels(labels, at, "labels")
+	for key := range annotations {
+		c.is(labelKey, strings.ToLower(key), at, "annotations")
+	}
+	c.must(apivalidation.ValidateAnnotationsSize(annotations) == nil, at, "annotations", "must be at most 256 KiB in all")
+}
+
+func (c *checker) labels(labels map[string]string, at *field.Path, name string) {
+	for key, value := range labels {
+		if len(labelKey.problems(key))+len(labelValue.problems(value)) > 0 {
+			c.is(labelKey, key, at.Child(name).Key(key), "")
+			c.is(labelValue, value, at.Child(name).Key(key), "")
+		}
+	}
+}
+
+func (c *checker) selector(s *metav1.LabelSelector, at *field.Path, name string) {
+	if s == nil {
+		return
+	}
+	at = at.Child(name)
+	c.labels(s.MatchLabels, at, "matchLabels")
+	for i, r := range s.MatchExpressions {
+		c.library(metavalidation.ValidateLabelSelectorRequirement(r, metavalidation.LabelSelectorValidationOptions{}, at.Child("matchExpressions").Index(i)))
+	}
+}

@@ -1,0 +1,100 @@
+package validate
+
+import (
+	"net/netip"
+	"strings"
+
+	networkingv1 "k8s.io/api/networking/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
+)
+
+func (c *checker) ingress(at *field.Path, s *networkingv1.IngressSpec) {
+	c.must(len(s.Rules) > 0 || s.DefaultBackend != nil, at, "", "needs rules or a defaultBackend")
+	if s.DefaultBackend != nil {
+		c.backend(at.Child("defaultBackend"), s.DefaultBackend)
+	}
+	if s.IngressClassName != nil {
+		c.is(dnsSubdomain, *s.IngressClassName, at, "ingressClassName")
+	}
+	for i, tls := range s.TLS {
+		at := at.Child("tls").Index(i)
+		c.optional(dnsSubdomain, tls.SecretName, at, "secretName")
+		for _, host := range tls.Hosts {
+			c.is(dnsSubdomain, strings.TrimPrefix(host, "*."), at, "hosts")
+		}
+	}
+	for i, rule := range s.Rules {
+		at := at.Child("rules").Index(i)
+		c.optional(dnsSubdomain, strings.TrimPrefix(rule.Host, "*."), at, "host")
+		_, err := netip.ParseAddr(rule.Host)
+		c.must(err != nil, at, "host", "must be a name, not an IP address")
+		if rule.HTTP != nil && c.required(len(rule.HTTP.Paths) > 0, at, "http.paths") {
+			for j := range rule.HTTP.Paths {
+				c.ingressPath(at.Child("http", "paths").Index(j), &rule.HTTP.Paths[j])
+			}
+		}
+	}
+}
+
+func (c *checker) ingressPath(at *field.Path, p *networkingv1.HTTPIngressPath) {
+	kind := ptr.Deref(p.PathType, "")
+	oneOf(c, kind, at, "pathType", networkingv1.PathTypePrefix, networkingv1.PathTypeExact, networkingv1.PathTypeImplementationSpecific)
+	loose := kind == networkingv1.PathTypeImplementationSpecific
+	c.must(strings.HasPrefix(p.Path, "/") || (loose && p.Path == ""), at, "path", "must start with /")
+	for _, part := range []string{"//", "/./", "/../", "%2f"} {
+		c.must(loose || !strings.Contains(strings.ToLower(strings.TrimSuffix(p.Path, "/"))+"/", part), at, "path", "must not contain "+part)
+	}
+	c.backend(at.Child("backend"), &p.Backend)
+}
+
+func (c *checker) backend(at *field.Path, b *networkingv1.IngressBackend) {
+	if c.exactlyOne(b, at, "service and resource"); b.Service == nil {
+		return
+	}
+	c.is(serviceName, b.Service.Name, at, "service.name")
+	if port := b.Service.Port; port.Name == "" {
+		c.portNumber(port.Number, at, "service.port.number")
+	} else if c.must(port.Number == 0, at, "service.port", "has name and number; keep one") {
+		c.is(portName, port.Name, at, "service.port.name")
+	}
+}
+
+func (c *checker) networkPolicy(at *field.Path, s *networkingv1.NetworkPolicySpec) {
+	c.selector(&s.PodSelector, at, "podSelector")
+	c.must(len(s.PolicyTypes) <= 2, at, "policyTypes", "must have at most 2 entries")
+	for _, t := range s.PolicyTypes {
+		oneOf(c, t, at, "policyTypes", networkingv1.PolicyTypeIngress, networkingv1.PolicyTypeEgress)
+	}
+	for i, rule := range s.Ingress {
+		c.traffic(at.Child("ingress").Index(i), rule.Ports, "from", rule.From)
+	}
+	for i, rule := range s.Egress {
+		c.traffic(at.Child("egress").Index(i), rule.Ports, "to", rule.To)
+	}
+}
+
+func (c *checker) traffic(at *field.Path, ports []networkingv1.NetworkPolicyPort, side string, peers []networkingv1.NetworkPolicyPeer) {
+	for i, p := range ports {
+		at := at.Child("ports").Index(i)
+		oneOfSet(c, p.Protocol, at, "protocol", "TCP", "UDP", "SCTP")
+		if p.Port != nil {
+			c.port(*p.Port, at, "port")
+		}
+		if p.EndPort != nil && c.must(p.Port != nil && p.Port.Type == intstr.Int, at, "endPort", "needs a numbered port") {
+			within(c, p.EndPort, p.Port.IntVal, 65535, at, "endPort")
+		}
+	}
+	for i, peer := range peers {
+		at := at.Child(side).Index(i)
+		c.must((peer.IPBlock != nil) != (peer.PodSelector != nil || peer.NamespaceSelector != nil), at, "", "needs selectors or an ipBlock, but not both")
+		c.selector(peer.PodSelector, at, "podSelector")
+		c.selector(peer.NamespaceSelector, at, "namespaceSelector")
+		if peer.IPBlock != nil {
+			for _, cidr := range append([]string{peer.IPBlock.CIDR}, peer.IPBlock.Except...) {
+				c.cidr(cidr, at.Child("ipBlock"))
+			}
+		}
+	}
+}

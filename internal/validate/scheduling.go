@@ -1,0 +1,118 @@
+package validate
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+)
+
+func (c *checker) scheduling(at *field.Path, p *corev1.PodSpec) {
+	c.labels(p.NodeSelector, at, "nodeSelector")
+	for i, t := range p.Tolerations {
+		c.toleration(at.Child("tolerations").Index(i), t)
+	}
+	seen := map[string]bool{}
+	for i, s := range p.TopologySpreadConstraints {
+		at := at.Child("topologySpreadConstraints").Index(i)
+		atLeast(c, &s.MaxSkew, 1, at, "maxSkew")
+		c.required(s.TopologyKey != "", at, "topologyKey")
+		oneOf(c, s.WhenUnsatisfiable, at, "whenUnsatisfiable", corev1.DoNotSchedule, corev1.ScheduleAnyway)
+		unique(c, seen, s.TopologyKey+" with "+string(s.WhenUnsatisfiable), at, "")
+		atLeast(c, s.MinDomains, 1, at, "minDomains")
+		c.must(s.MinDomains == nil || s.WhenUnsatisfiable == corev1.DoNotSchedule, at, "minDomains", "needs whenUnsatisfiable: DoNotSchedule")
+		oneOfSet(c, s.NodeAffinityPolicy, at, "nodeAffinityPolicy", corev1.NodeInclusionPolicyHonor, corev1.NodeInclusionPolicyIgnore)
+		oneOfSet(c, s.NodeTaintsPolicy, at, "nodeTaintsPolicy", corev1.NodeInclusionPolicyHonor, corev1.NodeInclusionPolicyIgnore)
+		c.selector(s.LabelSelector, at, "labelSelector")
+	}
+	if p.Affinity == nil {
+		return
+	}
+	at = at.Child("affinity")
+	if a := p.Affinity.NodeAffinity; a != nil {
+		c.nodeAffinity(at.Child("nodeAffinity"), a)
+	}
+	if a := p.Affinity.PodAffinity; a != nil {
+		c.podAffinity(at.Child("podAffinity"), a.RequiredDuringSchedulingIgnoredDuringExecution, a.PreferredDuringSchedulingIgnoredDuringExecution)
+	}
+	if a := p.Affinity.PodAntiAffinity; a != nil {
+		c.podAffinity(at.Child("podAntiAffinity"), a.RequiredDuringSchedulingIgnoredDuringExecution, a.PreferredDuringSchedulingIgnoredDuringExecution)
+	}
+}
+
+func (c *checker) toleration(at *field.Path, t corev1.Toleration) {
+	c.optional(labelKey, t.Key, at, "key")
+	oneOf(c, t.Operator, at, "operator", "", corev1.TolerationOpEqual, corev1.TolerationOpExists)
+	oneOf(c, t.Effect, at, "effect", "", corev1.TaintEffectNoSchedule, corev1.TaintEffectPreferNoSchedule, corev1.TaintEffectNoExecute)
+	c.must(t.TolerationSeconds == nil || t.Effect == corev1.TaintEffectNoExecute, at, "effect", "must be NoExecute with tolerationSeconds")
+	if t.Operator == corev1.TolerationOpExists {
+		c.must(t.Value == "", at, "value", "must be empty with operator Exists")
+	} else {
+		c.must(t.Key != "", at, "operator", "must be Exists where there is no key")
+		c.is(labelValue, t.Value, at, "value")
+	}
+}
+
+const (
+	requiredTerms  = "requiredDuringSchedulingIgnoredDuringExecution"
+	preferredTerms = "preferredDuringSchedulingIgnoredDuringExecution"
+)
+
+func (c *checker) nodeAffinity(at *field.Path, a *corev1.NodeAffinity) {
+	if required := a.RequiredDuringSchedulingIgnoredDuringExecution; required != nil {
+		at := at.Child(requiredTerms, "nodeSelectorTerms")
+		c.required(len(required.NodeSelectorTerms) > 0, at, "")
+		for i, term := range required.NodeSelectorTerms {
+			c.nodeTerm(at.Index(i), term, true)
+		}
+	}
+	for i, preferred := range a.PreferredDuringSchedulingIgnoredDuringExecution {
+		at := at.Child(preferredTerms).Index(i)
+		within(c, &preferred.Weight, 1, 100, at, "weight")
+		c.nodeTerm(at.Child("preference"), preferred.Preference, false)
+	}
+}
+
+func (c *checker) nodeTerm(at *field.Path, term corev1.NodeSelectorTerm, checkValues bool) {
+	for i, r := range term.MatchExpressions {
+		at := at.Child("matchExpressions").Index(i)
+		c.is(labelKey, r.Key, at, "key")
+		oneOf(c, r.Operator, at, "operator", "In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt")
+		switch r.Operator {
+		case corev1.NodeSelectorOpIn, corev1.NodeSelectorOpNotIn:
+			c.required(len(r.Values) > 0, at, "values")
+		case corev1.NodeSelectorOpExists, corev1.NodeSelectorOpDoesNotExist:
+			c.must(len(r.Values) == 0, at, "values", "must be empty with this operator")
+		case corev1.NodeSelectorOpGt, corev1.NodeSelectorOpLt:
+			c.must(len(r.Values) == 1, at, "values", "must have one value with this operator")
+		}
+		for _, value := range r.Values {
+			if checkValues {
+				c.is(labelValue, value, at, "values")
+			}
+		}
+	}
+	for i, r := range term.MatchFields {
+		at := at.Child("matchFields").Index(i)
+		oneOf(c, r.Key, at, "key", "metadata.name")
+		oneOf(c, r.Operator, at, "operator", "In", "NotIn")
+		c.must(len(r.Values) == 1, at, "values", "must have one value")
+	}
+}
+
+func (c *checker) podAffinity(at *field.Path, required []corev1.PodAffinityTerm, preferred []corev1.WeightedPodAffinityTerm) {
+	check := func(at *field.Path, term corev1.PodAffinityTerm) {
+		c.is(labelKey, term.TopologyKey, at, "topologyKey")
+		c.selector(term.LabelSelector, at, "labelSelector")
+		c.selector(term.NamespaceSelector, at, "namespaceSelector")
+		for _, namespace := range term.Namespaces {
+			c.is(dnsLabel, namespace, at, "namespaces")
+		}
+	}
+	for i, term := range required {
+		check(at.Child(requiredTerms).Index(i), term)
+	}
+	for i, weighted := range preferred {
+		at := at.Child(preferredTerms).Index(i)
+		within(c, &weighted.Weight, 1, 100, at, "weight")
+		check(at.Child("podAffinityTerm"), weighted.PodAffinityTerm)
+	}
+}

@@ -1,0 +1,63 @@
+package validate
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
+)
+
+func (c *checker) unixID(id *int64, at *field.Path, name string) {
+	within(c, id, 0, math.MaxInt32, at, name)
+}
+
+func (c *checker) podSecurity(at *field.Path, s *corev1.PodSecurityContext) {
+	if s == nil {
+		return
+	}
+	c.unixID(s.RunAsUser, at, "runAsUser")
+	c.unixID(s.RunAsGroup, at, "runAsGroup")
+	c.unixID(s.FSGroup, at, "fsGroup")
+	for _, group := range s.SupplementalGroups {
+		c.unixID(&group, at, "supplementalGroups")
+	}
+	oneOfSet(c, s.FSGroupChangePolicy, at, "fsGroupChangePolicy", corev1.FSGroupChangeAlways, corev1.FSGroupChangeOnRootMismatch)
+	oneOfSet(c, s.SupplementalGroupsPolicy, at, "supplementalGroupsPolicy", corev1.SupplementalGroupsPolicyMerge, corev1.SupplementalGroupsPolicyStrict)
+	names := map[string]bool{}
+	for i, sysctl := range s.Sysctls {
+		at := at.Child("sysctls").Index(i)
+		c.is(dnsSubdomain, strings.NewReplacer("_", "-", "/", ".").Replace(sysctl.Name), at, "name")
+		unique(c, names, sysctl.Name, at, "name")
+	}
+	c.profiles(at, s.SeccompProfile, s.AppArmorProfile)
+}
+
+func (c *checker) containerSecurity(at *field.Path, s *corev1.SecurityContext) {
+	if s == nil {
+		return
+	}
+	c.unixID(s.RunAsUser, at, "runAsUser")
+	c.unixID(s.RunAsGroup, at, "runAsGroup")
+	oneOfSet(c, s.ProcMount, at, "procMount", corev1.DefaultProcMount, corev1.UnmaskedProcMount)
+	admin := s.Capabilities != nil && slices.Contains(s.Capabilities.Add, "CAP_SYS_ADMIN")
+	c.must(ptr.Deref(s.AllowPrivilegeEscalation, true) || (!ptr.Deref(s.Privileged, false) && !admin), at, "allowPrivilegeEscalation",
+		"cannot be false in a container that is privileged or has CAP_SYS_ADMIN")
+	c.profiles(at, s.SeccompProfile, s.AppArmorProfile)
+}
+
+func (c *checker) profiles(at *field.Path, seccomp *corev1.SeccompProfile, appArmor *corev1.AppArmorProfile) {
+	check := func(name, kind string, local *string) {
+		oneOf(c, kind, at.Child(name), "type", "RuntimeDefault", "Localhost", "Unconfined")
+		c.must((kind == "Localhost") == (local != nil), at.Child(name), "localhostProfile", "must be set with type Localhost, and only then")
+	}
+	if seccomp != nil {
+		check("seccompProfile", string(seccomp.Type), seccomp.LocalhostProfile)
+		c.relative(ptr.Deref(seccomp.LocalhostProfile, ""), at, "seccompProfile.localhostProfile")
+	}
+	if appArmor != nil {
+		check("appArmorProfile", string(appArmor.Type), appArmor.LocalhostProfile)
+	}
+}

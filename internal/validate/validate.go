@@ -1,0 +1,109 @@
+// Package validate refuses what the API server would refuse, and what it accepts but cannot work.
+//
+// This is a safety feature: Argo CD and Flux delete an armed StatefulSet when the server calls a manifest invalid.
+// The rules follow the server's, and tests/e2e compares the two on thousands of slips.
+package validate
+
+import (
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	autoscalingv1 "k8s.io/api/autoscaling/v1"
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"render.gitops.dev/render/internal/diag"
+	"render.gitops.dev/render/internal/object"
+	"render.gitops.dev/render/internal/par"
+	"render.gitops.dev/render/internal/refs"
+)
+
+// All checks every object, alone and against the others.
+func All(objects []*object.Object, graph *refs.Graph) diag.List {
+	return append(par.Concat(objects, one), workable(objects, graph)...)
+}
+
+func one(o *object.Object) diag.List {
+	if o.IsSOPS() || o.IsStub() {
+		return nil
+	}
+	if problems := apiVersion(o); problems != nil {
+		return problems
+	}
+	typed, problems := o.Typed()
+	for i := range problems {
+		// The cluster may be newer than our types, but render's own output has no such excuse.
+		problems[i].Warning = problems[i].Warning && o.Owner == nil
+	}
+	if problems.Failed() {
+		return problems
+	}
+	var c checker
+	c.metadata(o, typed)
+	c.body(typed)
+	return append(problems, o.Own(c.problems)...)
+}
+
+func (c *checker) body(typed object.Typed) {
+	spec := field.NewPath("spec")
+	switch o := typed.(type) {
+	case *appsv1.Deployment:
+		c.deployment(spec, &o.Spec)
+	case *appsv1.StatefulSet:
+		c.statefulSet(spec, &o.Spec)
+	case *appsv1.DaemonSet:
+		c.daemonSet(spec, &o.Spec)
+	case *appsv1.ReplicaSet:
+		c.controller(spec, o.Spec.Replicas, o.Spec.MinReadySeconds, nil, o.Spec.Selector, &o.Spec.Template, nil)
+	case *batchv1.Job:
+		c.job(spec, &o.Spec)
+	case *batchv1.CronJob:
+		c.cronJob(spec, &o.Spec)
+	case *corev1.Pod:
+		c.pod(spec, &o.Spec, nil)
+	case *corev1.PersistentVolumeClaim:
+		c.claim(spec, &o.Spec)
+	case *corev1.Service:
+		c.service(spec, &o.Spec)
+	case *corev1.ConfigMap:
+		c.configMap(o)
+	case *corev1.Secret:
+		c.secret(o)
+	case *policyv1.PodDisruptionBudget:
+		c.budget(spec, &o.Spec)
+	case *autoscalingv1.HorizontalPodAutoscaler:
+		c.scaleRange(spec, o.Spec.ScaleTargetRef.Kind, o.Spec.ScaleTargetRef.Name, o.Spec.MinReplicas, o.Spec.MaxReplicas)
+	case *autoscalingv2.HorizontalPodAutoscaler:
+		c.autoscaler(spec, &o.Spec)
+	case *networkingv1.Ingress:
+		c.ingress(spec, &o.Spec)
+	case *networkingv1.NetworkPolicy:
+		c.networkPolicy(spec, &o.Spec)
+	case *rbacv1.Role:
+		c.rules(o.Rules, true)
+	case *rbacv1.ClusterRole:
+		c.rules(o.Rules, false)
+	case *rbacv1.RoleBinding:
+		c.binding(o.RoleRef, o.Subjects, true)
+	case *rbacv1.ClusterRoleBinding:
+		c.binding(o.RoleRef, o.Subjects, false)
+	}
+}
+
+// apiVersion refuses a built-in kind under a version or group that no supported server has.
+func apiVersion(o *object.Object) diag.List {
+	if o.GoType() != nil {
+		return nil
+	}
+	known := object.KindNamed(o.Kind)
+	// A custom resource may share a built-in kind's name, but its group has a dot.
+	if known.Info().Types == nil || (o.GroupKind != known && strings.Contains(o.Group, ".")) {
+		return nil
+	}
+	return o.Errorf("apiVersion", "Kubernetes does not serve %s as %s; use %s", o.Kind, o.Node.Str("apiVersion"), known.Info().APIVersion())
+}

@@ -1,0 +1,81 @@
+package validate
+
+import (
+	policyv1 "k8s.io/api/policy/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"render.gitops.dev/render/internal/diag"
+	"render.gitops.dev/render/internal/object"
+	"render.gitops.dev/render/internal/par"
+	"render.gitops.dev/render/internal/refs"
+)
+
+// longestStatefulSetName leaves room for the revision hash in a 63-character label.
+const longestStatefulSetName = 52
+
+// workable finds what the server accepts but cannot work. It is an error in what render generated,
+// and a warning in other people's manifests.
+func workable(objects []*object.Object, graph *refs.Graph) diag.List {
+	scalers, pods := graph.Autoscalers(objects), refs.NewPods(objects)
+	return par.Concat(objects, func(o *object.Object) (problems diag.List) {
+		switch {
+		case o.IsStub() || o.IsSOPS():
+		case o.GroupKind == object.StatefulSet && len(o.Name) > longestStatefulSetName:
+			problems = o.Errorf("metadata.name", "must be at most %d characters, or the StatefulSet cannot create pods", longestStatefulSetName)
+		case o.GroupKind == object.Budget:
+			problems = blocksDrains(o, pods, scalers)
+		case o.Info.Rolls:
+			problems = sharesClaim(o, graph, scalers)
+		}
+		for i := range problems {
+			problems[i].Warning = o.Owner == nil
+		}
+		return problems
+	})
+}
+
+func blocksDrains(o *object.Object, pods refs.Pods, scalers refs.Autoscalers) diag.List {
+	// The usual budget lets one pod go, whatever it covers.
+	if o.Node.Int(0, "spec", "maxUnavailable") > 0 {
+		return nil
+	}
+	var spec policyv1.PodDisruptionBudgetSpec
+	if o.Node.Get("spec").Decode(&spec).Failed() || spec.Selector == nil {
+		return nil
+	}
+	total := 0
+	for _, w := range pods.Selected(o.Namespace, spec.Selector) {
+		if w.GroupKind != object.Deployment && w.GroupKind != object.StatefulSet {
+			return nil // the number of its pods is not known
+		}
+		fewest, _ := scalers.Range(w)
+		total += fewest
+	}
+	scaled := func(value *intstr.IntOrString) (int, bool) {
+		n, err := intstr.GetScaledValueFromIntOrPercent(value, total, true)
+		return n, err == nil && total > 0
+	}
+	if n, ok := scaled(spec.MinAvailable); ok && n >= total {
+		return o.Errorf("spec.minAvailable", "%s of %d replicas blocks every node drain; lower it, add replicas or use maxUnavailable: 1", spec.MinAvailable, total)
+	}
+	if n, ok := scaled(spec.MaxUnavailable); ok && n == 0 {
+		return o.Errorf("spec.maxUnavailable", "0 blocks every node drain; use 1")
+	}
+	return nil
+}
+
+func sharesClaim(o *object.Object, graph *refs.Graph, scalers refs.Autoscalers) (problems diag.List) {
+	if _, most := scalers.Range(o); most <= 1 {
+		return nil
+	}
+	for _, volume := range o.PodTemplate().Items("spec", "volumes") {
+		name := volume.Str("persistentVolumeClaim", "claimName")
+		for _, claim := range graph.Find(object.ID{GroupKind: object.Claim, Namespace: o.Namespace, Name: name}) {
+			if claim.IsExclusiveClaim() {
+				problems = append(problems, o.Errorf("spec.replicas",
+					"several replicas cannot share the ReadWriteOnce claim %s; use one replica, ReadWriteMany or a StatefulSet", name)...)
+			}
+		}
+	}
+	return problems
+}

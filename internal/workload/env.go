@@ -1,0 +1,123 @@
+package workload
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"render.gitops.dev/render/internal/template"
+	"render.gitops.dev/render/internal/tree"
+	api "render.gitops.dev/render/pkg/api/v1alpha1"
+)
+
+func (b *builder) env(c container) []corev1.EnvVar {
+	given := c.Env
+	if c.isMain() && b.spec.Operator != nil {
+		given = b.operatorEnv()
+		maps.Copy(given, c.Env)
+	}
+	vars := make(map[string]corev1.EnvVar, len(given))
+	for name, v := range given {
+		field, env := tree.Join(c.field+".env", name), corev1.EnvVar{Name: name}
+		env.Value = b.text(field, v.Value, v.Template)
+		if v.EnvVarSource != (corev1.EnvVarSource{}) {
+			env.ValueFrom = &v.EnvVarSource
+		}
+		if v.ImageFrom != "" {
+			env.Value = b.namedImage(field+".imageFrom", v.ImageFrom)
+		}
+		if hasText := v.Value != "" || v.Template != nil; (hasText && v.ImageFrom != "") || ((hasText || v.ImageFrom != "") && env.ValueFrom != nil) {
+			b.errorf(field, "has several sources; keep one")
+		}
+		vars[name] = env
+	}
+	return b.inUseOrder(c, vars)
+}
+
+// inUseOrder sorts by name, but puts each variable after those that it uses: Kubernetes expands only earlier ones.
+func (b *builder) inUseOrder(c container, vars map[string]corev1.EnvVar) (ordered []corev1.EnvVar) {
+	done := map[string]bool{}
+	var visit func(name string, path []string)
+	visit = func(name string, path []string) {
+		finished, seen := done[name]
+		if seen && !finished {
+			cycle := append(slices.Clone(path[slices.Index(path, name):]), name)
+			b.errorf(tree.Join(c.field+".env", name), "uses itself in a cycle: %s; write $$( for a literal $(", strings.Join(cycle, " -> "))
+		}
+		if seen {
+			return
+		}
+		done[name] = false
+		for _, used := range usedVariables(vars[name].Value) {
+			_, inConfig := c.Config[used]
+			// PATH: $(PATH):/opt may extend a value from envFrom.
+			if _, defined := vars[used]; defined && (used != name || (!inConfig && c.EnvFrom == nil)) {
+				visit(used, append(path, name))
+			}
+		}
+		done[name], ordered = true, append(ordered, vars[name])
+	}
+	for _, name := range sortedKeys(vars) {
+		visit(name, nil)
+	}
+	return ordered
+}
+
+func usedVariables(value string) (names []string) {
+	for _, rest := range strings.Split(strings.ReplaceAll(value, "$$", "_"), "$(")[1:] {
+		if name, _, closed := strings.Cut(rest, ")"); closed {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// text returns a value as it stands, or what its template gives.
+func (b *builder) text(field string, value api.Text, source *string) string {
+	if source == nil {
+		return string(value)
+	}
+	if value != "" {
+		b.errorf(field, "has both value and template; keep one")
+	}
+	text, err := template.Run(*source, b.templateData())
+	if err != nil {
+		b.errorf(field+".template", "%v", err)
+	}
+	return text
+}
+
+func (b *builder) templateData() map[string]any {
+	fewest, _ := b.replicaRange()
+	labels, ports := map[string]any{}, map[string]any{}
+	for key, value := range b.meta.Labels {
+		labels[key] = string(value)
+	}
+	for name, port := range b.ports() {
+		ports[name] = int64(port.Port)
+	}
+	data := map[string]any{
+		"Name": b.meta.Name, "Type": string(b.spec.Type), "Replicas": int(fewest),
+		"Labels": labels, "Ports": ports, "Values": withoutNulls(b.spec.Values),
+	}
+	// An unset namespace is a missing value: an empty one would make a wrong host name.
+	if b.meta.Namespace != "" {
+		data["Namespace"] = b.meta.Namespace
+	}
+	return data
+}
+
+// withoutNulls makes a null a missing value, which is an error, and not the text "<no value>".
+func withoutNulls(value any) any {
+	switch v := value.(type) {
+	case map[string]any:
+		maps.DeleteFunc(v, func(_ string, item any) bool { return withoutNulls(item) == nil })
+	case []any:
+		for _, item := range v {
+			withoutNulls(item)
+		}
+	}
+	return value
+}

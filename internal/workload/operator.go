@@ -1,0 +1,73 @@
+package workload
+
+import (
+	"cmp"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+
+	"render.gitops.dev/render/internal/object"
+	api "render.gitops.dev/render/pkg/api/v1alpha1"
+)
+
+// snapshotVersion is the placeholder that oc replaces with a release's version.
+const snapshotVersion = "0.0.1-snapshot"
+
+func (b *builder) operatorVersion() string {
+	if b.context.Payload {
+		return cmp.Or(string(b.spec.Operator.Version), snapshotVersion)
+	}
+	return cmp.Or(string(b.spec.Operator.Version), b.images.Version(), snapshotVersion)
+}
+
+func (b *builder) operatorEnv() map[string]api.EnvValue {
+	env := map[string]api.EnvValue{"RELEASE_VERSION": {Value: api.Text(b.operatorVersion())}}
+	if b.spec.Operator.LeaderElection {
+		env["COMPONENT_NAMESPACE"] = api.EnvValue{EnvVarSource: corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.namespace"}}}
+	}
+	return env
+}
+
+func (b *builder) leaseRules() []rbacv1.PolicyRule {
+	if b.spec.Operator == nil || !b.spec.Operator.LeaderElection {
+		return nil
+	}
+	return []rbacv1.PolicyRule{
+		{APIGroups: []string{"coordination.k8s.io"}, Resources: []string{"leases"}, Verbs: []string{"create", "get", "list", "patch", "update", "watch"}},
+		{APIGroups: []string{""}, Resources: []string{"events"}, Verbs: []string{"create", "patch"}},
+	}
+}
+
+func (b *builder) statusRules() []rbacv1.PolicyRule {
+	if b.spec.Operator == nil || b.spec.Operator.ClusterOperator == "" {
+		return nil
+	}
+	group := []string{object.ClusterOperator.Group}
+	return []rbacv1.PolicyRule{
+		// These verbs cannot be limited to one name.
+		{APIGroups: group, Resources: []string{"clusteroperators"}, Verbs: []string{"create", "get", "list", "watch"}},
+		{
+			APIGroups: group, Resources: []string{"clusteroperators", "clusteroperators/status"},
+			ResourceNames: []string{b.spec.Operator.ClusterOperator}, Verbs: []string{"get", "patch", "update"},
+		},
+	}
+}
+
+func (b *builder) releaseAnnotations() map[string]string {
+	r := b.spec.Release
+	if r == nil {
+		return nil
+	}
+	annotations := map[string]string{}
+	for _, profile := range r.Profiles {
+		annotations[api.CVOProfilePrefix+profile] = "true"
+	}
+	if len(r.Capabilities) > 0 {
+		annotations[api.CVOCapability] = strings.Join(r.Capabilities, "+")
+	}
+	if len(r.FeatureSets) > 0 {
+		annotations[api.CVOFeatureSet] = strings.Join(r.FeatureSets, ",")
+	}
+	return annotations
+}

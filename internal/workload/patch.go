@@ -1,0 +1,89 @@
+package workload
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
+	"k8s.io/apimachinery/pkg/util/strategicpatch"
+
+	"render.gitops.dev/render/internal/diag"
+	"render.gitops.dev/render/internal/object"
+	"render.gitops.dev/render/internal/tree"
+)
+
+// patch applies spec.patches. Keys are sorted, so Kind comes before the narrower Kind/name.
+func (b *builder) patch() {
+	if b.Problems.Failed() {
+		return
+	}
+	for _, patch := range b.source.Node.Items("spec", "patches") {
+		field := tree.Join("spec.patches", patch.Key)
+		kind, name, byName := strings.Cut(patch.Key, "/")
+		targets := slices.DeleteFunc(slices.Clone(b.Objects), func(o *object.Object) bool { return o.Kind != kind || (byName && !o.Answers(name)) })
+		if len(targets) == 0 {
+			var generated []string
+			for _, o := range b.Objects {
+				generated = append(generated, o.Kind+"/"+o.Name)
+			}
+			b.errorf(field, "matches nothing; this Workload generates: %s", diag.Choices(generated))
+		}
+		for _, o := range targets {
+			if patch.Kind == tree.Map && b.checkPatch(field, patch, o) {
+				b.applyPatch(field, patch, o)
+			}
+		}
+	}
+}
+
+// checkPatch reports a slip at its line in the patch, not in the generated object.
+func (b *builder) checkPatch(field string, patch *tree.Node, o *object.Object) bool {
+	if o.GoType() == nil {
+		return true
+	}
+	problems := slices.DeleteFunc(patch.DecodeStrict(reflect.New(o.GoType()).Interface()), func(p diag.Problem) bool {
+		return strings.Contains(p.Field, "$") // a directive such as $patch
+	})
+	for _, p := range problems {
+		b.errorf(field+"."+p.Field, "%s", p.Message)
+	}
+	return len(problems) == 0
+}
+
+func (b *builder) applyPatch(field string, patch *tree.Node, o *object.Object) {
+	patched, err := mergePatch(o, patch)
+	switch {
+	case err != nil:
+		b.errorf(field, "cannot be applied: %v", err)
+	case patched.Str("kind") != o.Kind || patched.Str("metadata", "name") == "":
+		b.errorf(field, "must leave the object its kind and a name")
+	case o.GroupKind == object.Job && patched.Get("spec", "ttlSecondsAfterFinished") != nil:
+		b.errorf(field+".spec.ttlSecondsAfterFinished", ttlMessage)
+	default:
+		o.Node = patched
+		o.Changed()
+	}
+}
+
+func mergePatch(o *object.Object, patch *tree.Node) (patched *tree.Node, err error) {
+	defer func() { // strategicpatch panics on some malformed directives
+		if r := recover(); r != nil {
+			err = fmt.Errorf("%v", r)
+		}
+	}()
+	original, _ := o.Node.MarshalJSON() // a Node holds only what JSON can
+	changes, _ := patch.MarshalJSON()
+	var data []byte
+	if t := o.GoType(); t != nil {
+		data, err = strategicpatch.StrategicMergePatch(original, changes, reflect.New(t).Interface())
+	} else {
+		data, err = jsonpatch.MergePatch(original, changes)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return tree.FromJSON(json.RawMessage(data))
+}

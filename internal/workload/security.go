@@ -1,0 +1,61 @@
+package workload
+
+import (
+	"cmp"
+	"strings"
+	"sync"
+
+	corev1 "k8s.io/api/core/v1"
+	psa "k8s.io/pod-security-admission/api"
+	"k8s.io/pod-security-admission/policy"
+	"k8s.io/utils/ptr"
+)
+
+func (b *builder) securityLevel() psa.Level {
+	return cmp.Or(psa.Level(b.spec.Security), psa.LevelRestricted)
+}
+
+func (b *builder) podSecurity() *corev1.PodSecurityContext {
+	if b.securityLevel() != psa.LevelRestricted {
+		return b.spec.PodSecurityContext
+	}
+	s := ptr.Deref(b.spec.PodSecurityContext, corev1.PodSecurityContext{})
+	s.RunAsNonRoot = cmp.Or(s.RunAsNonRoot, new(true))
+	s.SeccompProfile = cmp.Or(s.SeccompProfile, &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault})
+	return &s
+}
+
+func (b *builder) containerSecurity(given *corev1.SecurityContext) *corev1.SecurityContext {
+	if b.securityLevel() != psa.LevelRestricted {
+		return given
+	}
+	s := ptr.Deref(given, corev1.SecurityContext{})
+	s.AllowPrivilegeEscalation = cmp.Or(s.AllowPrivilegeEscalation, new(false))
+	capabilities := ptr.Deref(s.Capabilities, corev1.Capabilities{})
+	if capabilities.Drop == nil {
+		capabilities.Drop = []corev1.Capability{"ALL"}
+	}
+	s.Capabilities = &capabilities
+	return &s
+}
+
+var podSecurity = sync.OnceValue(func() policy.Evaluator {
+	evaluator, _ := policy.NewEvaluator(policy.DefaultChecks(), nil) // the library's own checks are valid
+	return evaluator
+})
+
+// checkSecurity holds the pod to the standard that it claims, by the API server's own checks.
+// Admission would otherwise accept the workload and refuse its pods.
+func (b *builder) checkSecurity(pod *corev1.PodTemplateSpec) {
+	evaluate := func(level psa.Level) policy.AggregateCheckResult {
+		return policy.AggregateCheckResults(podSecurity().EvaluatePod(psa.LevelVersion{Level: level, Version: psa.LatestVersion()}, &pod.ObjectMeta, &pod.Spec))
+	}
+	if result := evaluate(b.securityLevel()); !result.Allowed {
+		needed := psa.LevelPrivileged
+		if evaluate(psa.LevelBaseline).Allowed {
+			needed = psa.LevelBaseline
+		}
+		b.errorf("spec.security", "the pod is not %s: %s; change that, or set security: %s",
+			b.securityLevel(), strings.Join(result.ForbiddenReasons, ", "), needed)
+	}
+}

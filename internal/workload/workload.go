@@ -1,0 +1,191 @@
+// Package workload expands a Workload into the objects that run it. Each generated kind has one file.
+package workload
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"render.gitops.dev/render/internal/diag"
+	"render.gitops.dev/render/internal/imageset"
+	"render.gitops.dev/render/internal/object"
+	"render.gitops.dev/render/internal/tree"
+	api "render.gitops.dev/render/pkg/api/v1alpha1"
+)
+
+// generators each add the objects of one kind, if the Workload needs any.
+var generators = []func(*builder){
+	(*builder).controllers,
+	(*builder).serviceAccount,
+	(*builder).rbac,
+	(*builder).claims,
+	(*builder).services,
+	(*builder).ingress,
+	(*builder).httpRoute,
+	(*builder).route,
+	(*builder).networkPolicy,
+	(*builder).serviceMonitor,
+	(*builder).budget,
+	(*builder).autoscaler,
+	(*builder).clusterOperator,
+}
+
+// Context is what a Workload may depend on besides itself.
+type Context struct {
+	Images *imageset.Catalog
+	// Claims are the claims among the other input.
+	Claims []*object.Object
+	// Payload says that the output is for an OpenShift release.
+	Payload bool
+}
+
+// Expansion is what one Workload becomes.
+type Expansion struct {
+	Objects []*object.Object
+	// Images holds the references that a release may replace, by name.
+	Images   map[string]string
+	Problems diag.List
+}
+
+type builder struct {
+	Expansion
+	context Context
+	source  *object.Object
+	meta    *api.Metadata
+	spec    *api.WorkloadSpec
+	images  imageset.Scope
+}
+
+// Expand returns the objects of a Workload, or none if it has errors.
+func Expand(source *object.Object, context Context) Expansion {
+	var w api.Workload
+	b := &builder{context: context, source: source, meta: &w.Metadata, spec: &w.Spec}
+	b.Problems = source.Own(source.Node.DecodeStrict(&w))
+	b.spec.Type = cmp.Or(b.spec.Type, api.Deployment)
+	if b.check(); !b.Problems.Failed() {
+		for _, generate := range generators {
+			generate(b)
+		}
+		b.patch()
+	}
+	if b.Problems.Failed() {
+		return Expansion{Problems: b.Problems}
+	}
+	for _, o := range b.Objects {
+		b.finish(o)
+	}
+	return b.Expansion
+}
+
+func (b *builder) errorf(field, format string, args ...any) {
+	b.Problems = append(b.Problems, b.source.Errorf(field, format, args...)...)
+}
+
+func (b *builder) warnf(field, format string, args ...any) {
+	b.Problems = append(b.Problems, b.source.Warnf(field, format, args...)...)
+}
+
+// name returns the name of a generated object. It depends on nothing but the Workload's name and the parts.
+func (b *builder) name(parts ...string) string {
+	name := b.meta.Name
+	for _, part := range parts {
+		if part != "" {
+			name += "-" + part
+		}
+	}
+	return name
+}
+
+func (b *builder) objectMeta(name string, labels, annotations map[string]api.Text) metav1.ObjectMeta {
+	meta := metav1.ObjectMeta{Name: name, Namespace: b.meta.Namespace, Labels: texts(b.meta.Labels, labels), Annotations: texts(annotations)}
+	meta.Labels = merged(meta.Labels, map[string]string{api.LabelName: b.meta.Name})
+	return meta
+}
+
+func (b *builder) add(gk object.GroupKind, typed object.Typed) *object.Object {
+	return b.keep(object.FromTyped(gk, typed))
+}
+
+// custom is the shape of the generated kinds that k8s.io/api does not have.
+type custom[Spec any] struct {
+	APIVersion string            `json:"apiVersion"`
+	Kind       string            `json:"kind"`
+	Metadata   metav1.ObjectMeta `json:"metadata"`
+	Spec       *Spec             `json:"spec"`
+}
+
+func (c custom[Spec]) object() *object.Object { return object.New(tree.Encode(&c)) }
+
+func (b *builder) keep(o *object.Object) *object.Object {
+	o.Owner = b.source
+	o.Inherit(b.source)
+	b.Objects = append(b.Objects, o)
+	return o
+}
+
+// workloadOnly are the annotations that would do harm on a claim or a shared ConfigMap.
+var workloadOnly = []string{api.ArgoSyncOptions, api.FluxForce, api.Restart}
+
+// annotations returns what the Workload passes on to its objects.
+func (b *builder) annotations() map[string]string {
+	annotations := merged(texts(b.meta.Annotations), b.releaseAnnotations())
+	for _, key := range []string{api.RunLevel, api.Component, api.Function, api.LocalConfig} {
+		delete(annotations, key)
+	}
+	return annotations
+}
+
+// finish adds the annotations that every generated object gets, under any that it has already.
+func (b *builder) finish(o *object.Object) {
+	for key, value := range b.annotations() {
+		if o.Node.Get("metadata", "annotations", key) == nil && !slices.Contains(workloadOnly, key) {
+			o.Annotate(key, value)
+		}
+	}
+	// A later pass over the output must arrive at the same file name.
+	if component := cmp.Or(b.spec.Component, b.source.Annotation(api.Component), b.meta.Name); component != o.Name {
+		o.Annotate(api.Component, component)
+	}
+	if o.Annotation(api.FluxSubstitute) == "" && o.Node.Find(hasFluxVariable) != nil {
+		o.Annotate(api.FluxSubstitute, "disabled")
+	}
+}
+
+func hasFluxVariable(n *tree.Node) bool {
+	return strings.Contains(n.Text, "${") || strings.Contains(n.Text, "$$")
+}
+
+// texts joins maps, later ones winning, and returns nil for nothing.
+func texts(sources ...map[string]api.Text) (all map[string]string) {
+	for _, source := range sources {
+		for key, value := range source {
+			if all == nil {
+				all = make(map[string]string, len(source))
+			}
+			all[key] = string(value)
+		}
+	}
+	return all
+}
+
+// merged adds more to base, which it may change.
+func merged(base, more map[string]string) map[string]string {
+	if base == nil {
+		return more
+	}
+	maps.Copy(base, more)
+	return base
+}
+
+func sortedKeys[V any](m map[string]V) []string {
+	if len(m) == 0 {
+		return nil
+	}
+	return slices.Sorted(maps.Keys(m))
+}
+
+// enabled reads a switch that is on unless it says otherwise.
+func enabled(on *bool) bool { return on == nil || *on }
