@@ -1,0 +1,76 @@
+package fn
+
+import (
+	"cmp"
+	"slices"
+
+	"render.gitops.dev/render/internal/diag"
+	"render.gitops.dev/render/internal/input"
+	"render.gitops.dev/render/internal/object"
+	"render.gitops.dev/render/internal/order"
+	"render.gitops.dev/render/internal/retag"
+	"render.gitops.dev/render/internal/tree"
+	api "render.gitops.dev/render/pkg/api/v1alpha1"
+)
+
+const inputName = "ResourceList"
+
+// Process is the KRM function: it takes a ResourceList and returns one, with any warnings. Its error is a Problems.
+// kustomization is the file that lists the function, or nil; its images reach sidecars and init containers.
+func Process(resourceList, kustomization []byte, opts Options) ([]byte, Problems, error) {
+	docs, problems := tree.Parse(resourceList)
+	if problems != nil {
+		return nil, nil, problems.In(inputName)
+	}
+	if len(docs) != 1 || docs[0].Str("kind") != inputName || docs[0].Get("items").Is(tree.Map) {
+		return nil, nil, diag.Errorf("", "with no command, render is a KRM function and reads one ResourceList; to render manifests, use render build -")
+	}
+	in := input.FromKustomize("", docs[0].Items("items"))
+	local := setLocalAside(&in)
+	if config := docs[0].Get("functionConfig"); config.Str("apiVersion") == api.APIVersion {
+		addConfig(&in, config)
+	}
+	if overlays, _ := tree.Parse(kustomization); len(overlays) == 1 { // kustomize has read it already
+		in.Problems = append(in.Problems, retag.Apply(in.Objects, overlays[0])...)
+	}
+	result, err := Render(in, opts)
+	if err != nil {
+		return nil, nil, err
+	}
+	out, items := tree.NewMap(), &tree.Node{Kind: tree.List}
+	for _, o := range append(result.Objects, local...) {
+		o.RestorePast(order.FileName(o))
+		items.Kids = append(items.Kids, o.Node)
+	}
+	out.Set("apiVersion", tree.NewString("config.kubernetes.io/v1"))
+	out.Set("kind", tree.NewString(inputName))
+	out.Set("items", items)
+	return out.AppendYAML(make([]byte, 0, 1024*len(items.Kids))), result.Warnings, nil
+}
+
+// setLocalAside takes out what the host will drop, so that it counts for no hash and gets no mark.
+func setLocalAside(in *Input) (local []*object.Object) {
+	in.Objects = slices.DeleteFunc(in.Objects, func(o *object.Object) bool {
+		o.File = cmp.Or(o.Past.Path(), o.File)
+		if !o.IsLocal() || o.Group == api.Group {
+			return false
+		}
+		local = append(local, o)
+		return true
+	})
+	return local
+}
+
+// addConfig adds the function's options, or a Workload that is the function's config and not an item too.
+func addConfig(in *Input, config *tree.Node) {
+	if config.Get("spec") == nil {
+		return // only the carrier of the function annotation
+	}
+	own := input.FromKustomize("functionConfig", []*tree.Node{config})
+	for _, o := range own.Objects {
+		if !slices.ContainsFunc(in.Objects, func(item *object.Object) bool { return item.ID == o.ID }) {
+			in.Objects = append(in.Objects, o)
+		}
+	}
+	in.Problems = append(in.Problems, own.Problems...)
+}

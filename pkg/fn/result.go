@@ -1,0 +1,63 @@
+package fn
+
+import (
+	"bytes"
+	"io"
+
+	"render.gitops.dev/render/internal/layout"
+	"render.gitops.dev/render/internal/lock"
+	"render.gitops.dev/render/internal/object"
+)
+
+// Object is one rendered object.
+type Object = object.Object
+
+// Result is a successful render.
+type Result struct {
+	// Objects are in apply order.
+	Objects []*Object
+	// Warnings include one for each armed StatefulSet.
+	Warnings Problems
+
+	opts   Options
+	lock   *lock.Lock
+	images map[string]string
+}
+
+func (p *pipeline) result() (*Result, error) {
+	if p.problems = p.problems.Sorted(); p.problems.Failed() {
+		return nil, p.problems
+	}
+	return &Result{p.objects, p.problems, p.opts, p.lock, p.images}, nil
+}
+
+// WriteTo writes the objects as a YAML stream.
+func (r *Result) WriteTo(w io.Writer) (total int64, err error) {
+	for i, piece := range layout.Stream(r.Objects) {
+		if i == 0 {
+			piece = bytes.TrimPrefix(piece, []byte("---\n"))
+		}
+		n, err := w.Write(piece)
+		if total += int64(n); err != nil {
+			return total, err
+		}
+	}
+	return total, nil
+}
+
+// Files returns the output directory, in the layout that the render was given.
+func (r *Result) Files(opts FileOptions) ([]File, error) {
+	files, problems := r.opts.Layout.Files(r.Objects, r.images, opts)
+	if problems.Failed() {
+		return nil, problems.Sorted()
+	}
+	return files, nil
+}
+
+// Lock returns what the lock file should hold now, or nil where there is no need for one.
+func (r *Result) Lock() []byte {
+	if r.lock.Empty() && r.opts.Lock == nil {
+		return nil
+	}
+	return r.lock.Bytes()
+}
