@@ -1,0 +1,41 @@
+# Checks the rendered files, says what a pull request will do to each cluster, and blocks what is unsafe.
+# Set the repository variable RENDER_URL to where you keep render's Linux binary.
+name: render
+on:
+  pull_request:
+    types: [opened, synchronize, reopened, labeled, unlabeled]
+permissions:
+  contents: read
+  pull-requests: write
+jobs:
+  review:
+    runs-on: ubuntu-latest
+    env:
+      BASE: ${{ github.event.pull_request.base.sha }}
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - name: Install render
+        env:
+          RENDER_URL: ${{ vars.RENDER_URL }}
+        run: |
+          curl --fail --silent --show-error --location --output "$RUNNER_TEMP/render" "${RENDER_URL:?set this repository variable}"
+          chmod +x "$RUNNER_TEMP/render"
+          echo "$RUNNER_TEMP" >>"$GITHUB_PATH"
+      - name: Check that rendered/ is up to date
+        run: render check 'overlays/*' -o 'rendered/{name}'
+      - name: Say what the change will do
+        run: |
+          render diff --base "$BASE" 'overlays/*' --format markdown >"$RUNNER_TEMP/review.md"
+          cat "$RUNNER_TEMP/review.md" >>"$GITHUB_STEP_SUMMARY"
+      - name: Comment
+        # A fork's token cannot comment; the job's summary has the same text.
+        if: github.event.pull_request.head.repo.full_name == github.repository
+        env:
+          GH_TOKEN: ${{ github.token }}
+          PULL_REQUEST: ${{ github.event.pull_request.number }}
+        run: gh pr comment "$PULL_REQUEST" --edit-last --create-if-none --body-file "$RUNNER_TEMP/review.md"
+      - name: Block data loss and changes that the cluster would reject
+        if: ${{ !contains(github.event.pull_request.labels.*.name, 'accept-risk') }}
+        run: render diff --base "$BASE" 'overlays/*' --fail-on data-loss,rejected

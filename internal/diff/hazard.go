@@ -1,0 +1,76 @@
+package diff
+
+import (
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"render.gitops.dev/render/internal/meaning"
+	"render.gitops.dev/render/internal/object"
+	api "render.gitops.dev/render/pkg/api/v1alpha1"
+)
+
+func (c comparison) warnOfTypeChange(change *Change, old *object.Object) {
+	for _, gk := range []object.GroupKind{object.Deployment, object.StatefulSet, object.DaemonSet} {
+		if id := (object.ID{GroupKind: gk, Namespace: old.Namespace, Name: old.Name}); old.Info.Rolls && c.after.index[id] != nil && c.before.index[id] == nil {
+			change.warn("type-change", "Flux deletes this %s before the new %s is ready. Set handoverFrom: %[1]s for one commit.", old.Kind, gk.Kind)
+		}
+	}
+}
+
+func (c comparison) warnOfHazards(change *Change, p pair, all, frozen []meaning.Change) {
+	touches := func(path string) bool {
+		return slices.ContainsFunc(all, func(c meaning.Change) bool { return c.Under(path) })
+	}
+	switch {
+	case p.after.GroupKind == object.Service && touches("spec.selector") && c.serves(p.before) && !c.serves(p.after):
+		change.warn("selector", "The new selector matches no running pod, so the Service has no endpoints until new pods are ready. Ship the pods' labels first.")
+	case p.after.GroupKind == object.Service && p.before.Node.Str("spec", "clusterIP") == "None" && p.after.Node.Get("spec", "clusterIP") == nil:
+		change.warn("still-headless", "The server accepts this, but the Service stays headless until it is deleted and made again.")
+	case p.after.Info.Rolls && p.before.Replicas() > 1 && p.after.Node.Get("spec", "replicas") == nil:
+		then := ""
+		if c.after.scalers()[p.after] != nil {
+			then = " until the autoscaler raises it again"
+		}
+		change.warn("replicas-dropped", "Without replicas, it drops from %d pods to one%s.", p.before.Replicas(), then)
+	}
+	if p.after.GroupKind == object.StatefulSet {
+		warnOfStorage(change, p, frozen)
+	}
+}
+
+// serves reports whether a Service selects pods that run before the change.
+func (c comparison) serves(service *object.Object) bool {
+	selector := &metav1.LabelSelector{MatchLabels: service.Node.Texts("spec", "selector")}
+	return len(selector.MatchLabels) > 0 &&
+		slices.ContainsFunc(c.before.pods.Selected(service.Namespace, selector), func(o *object.Object) bool { return o.Replicas() > 0 })
+}
+
+func warnOfStorage(change *Change, p pair, frozen []meaning.Change) {
+	if p.before.IsArmed() && p.after.IsArmed() {
+		change.warn("still-armed", "It is still armed, so if the cluster refuses this edit the applier deletes it. Once it has been recreated, run render settle first.")
+	}
+	if change.Verdict == Rejected && p.after.Annotation(api.ContentHash) != "" {
+		change.warn("early-settle", "It is not armed: render settle ran before this change shipped, or the lock has no entry. Restore the lock, and settle after the sync.")
+	}
+	resized := slices.ContainsFunc(frozen, func(c meaning.Change) bool { return strings.HasSuffix(c.Path, ".requests.storage") })
+	if resized && change.Verdict == Recreate {
+		change.warn("old-size", "Existing claims keep their old size; only new replicas get the new one. storageChange: expand grows them in place.")
+	}
+	if p.before.TakesClaimsAlong() && !p.after.TakesClaimsAlong() && change.Verdict < Recreate {
+		change.warn("policy-lag", "The cluster deletes its claims with it until this is synced. See that it is before any change that arms it.")
+	}
+}
+
+// warnOfGrowthWhileArmed covers growth that the lock cannot see, such as that of another StatefulSet's claims.
+func warnOfGrowthWhileArmed(changes []Change) {
+	grows := slices.ContainsFunc(changes, func(c Change) bool {
+		return c.Kind == object.Claim.Kind && slices.ContainsFunc(c.Reasons, func(r string) bool { return strings.HasPrefix(r, "storage ") })
+	})
+	for i := range changes {
+		if c := &changes[i]; grows && c.Kind == object.StatefulSet.Kind && c.Verdict == Recreate {
+			c.warn("growth-while-armed", "A claim grows in the same change. If that is refused, Flux deletes this StatefulSet and does not bring it back. Ship the two apart.")
+		}
+	}
+}

@@ -1,0 +1,99 @@
+package fleet
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"render.gitops.dev/render/internal/diag"
+	"render.gitops.dev/render/internal/gitrev"
+	"render.gitops.dev/render/internal/outdir"
+	"render.gitops.dev/render/pkg/fn"
+)
+
+// Stream renders paths together and writes the result to w. It changes no file.
+func (f *Fleet) Stream(paths []string, w io.Writer) diag.List {
+	targets, err := f.targets(glob(paths), "", false)
+	if err != nil {
+		return diag.From(err)
+	}
+	result, err := fn.Render(f.load(f.reader(false), targets[0]))
+	if err != nil {
+		return diag.From(err)
+	}
+	_, err = result.WriteTo(w)
+	return append(result.Warnings, diag.FileError("stdout", err)...)
+}
+
+// built is what one target should leave on the disk.
+type built struct {
+	output outdir.Output
+	lock   []outdir.Change
+}
+
+// Build renders paths into the directory or directories that out names, and updates their locks.
+func (f *Fleet) Build(paths []string, out string) diag.List {
+	paths = glob(paths)
+	outputs, locks, problems := f.build(paths, out)
+	if problems.Failed() {
+		return problems
+	}
+	problems = append(problems, diag.From(outdir.Apply(outputs, locks))...)
+	for _, dir := range orphans(paths, out) {
+		problems = append(problems, diag.Problem{Warning: true, File: dir, Message: orphaned})
+	}
+	return problems
+}
+
+func (f *Fleet) build(paths []string, out string) (outputs []outdir.Output, locks []outdir.Change, problems diag.List) {
+	targets, err := f.targets(paths, out, hasPlaceholder(out))
+	if err != nil {
+		return nil, nil, diag.From(err)
+	}
+	r := f.reader(len(targets) > 1)
+	all, problems := each(f, targets, func(t target) (built, diag.List) {
+		in, opts := f.load(r, t)
+		if in.Authored && slices.ContainsFunc(t.paths, func(path string) bool { return sameFile(t.out, path) }) {
+			return built{}, diag.Errorf(t.out, "is also the input, so the next run would read its own output; choose another directory")
+		}
+		opts.Record = t.lock != ""
+		result, err := fn.Render(in, opts)
+		if err != nil {
+			return built{}, diag.From(err)
+		}
+		files, err := result.Files(f.fileOptions(t))
+		b := built{output: outdir.Output{Dir: t.out, Files: files}}
+		if opts.Record {
+			b.lock = outdir.Edit(t.lock, opts.Lock, result.Lock())
+		}
+		return b, append(result.Warnings, diag.From(err)...)
+	})
+	for _, b := range all {
+		outputs, locks = append(outputs, b.output), append(locks, b.lock...)
+	}
+	return outputs, locks, problems
+}
+
+func sameFile(out, path string) bool {
+	a, errA := os.Stat(out)
+	b, errB := os.Stat(path)
+	return errA == nil && errB == nil && os.SameFile(a, b)
+}
+
+// fileOptions works out where Flux will find the target's output.
+func (f *Fleet) fileOptions(t target) fn.FileOptions {
+	opts := f.Files
+	if f.Options.Layout != fn.LayoutFlux {
+		return opts
+	}
+	if opts.Flux.Path != "" {
+		opts.Flux.Path, _ = fill(opts.Flux.Path, t.paths[0]) // it has passed for -o
+	} else if root, err := gitrev.Root(t.out); err == nil {
+		opts.Flux.Path, _ = gitrev.Within(root, t.out) // root was found from it
+	} else if opts.Flux.Path = t.out; !filepath.IsLocal(t.out) {
+		opts.Flux.Path = filepath.Base(t.out)
+	}
+	opts.Flux.Path = filepath.ToSlash(filepath.Clean(opts.Flux.Path))
+	return opts
+}

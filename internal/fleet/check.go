@@ -1,0 +1,57 @@
+package fleet
+
+import (
+	"slices"
+	"strings"
+
+	"render.gitops.dev/render/internal/diag"
+	"render.gitops.dev/render/internal/diff"
+	"render.gitops.dev/render/internal/object"
+	"render.gitops.dev/render/internal/outdir"
+	"render.gitops.dev/render/internal/par"
+	"render.gitops.dev/render/internal/tree"
+)
+
+// Check returns, as a unified diff, what Build would change. It writes nothing.
+func (f *Fleet) Check(paths []string, out string) (string, diag.List) {
+	paths = glob(paths)
+	outputs, locks, problems := f.build(paths, out)
+	if problems.Failed() {
+		return "", problems
+	}
+	var text strings.Builder
+	changes, more := outdir.Plan(outputs)
+	if problems = append(problems, more...); problems.Failed() {
+		return "", problems
+	}
+	text.WriteString(strings.Join(par.Map(append(changes, locks...), unified), ""))
+	for _, dir := range orphans(paths, out) {
+		text.WriteString(diag.Printable(dir) + ": " + orphaned + "\n")
+	}
+	return text.String(), problems
+}
+
+func unified(c outdir.Change) string {
+	name := diag.Printable(c.Path())
+	heading := "--- " + name + "\n+++ " + name + " (as rendered)\n"
+	if c.Old == nil {
+		heading = "--- /dev/null\n+++ " + name + "\n"
+	} else if c.New == nil {
+		heading = "--- " + name + "\n+++ /dev/null\n"
+	}
+	if mayHoldSecret(c.Name, c.Old) || mayHoldSecret(c.Name, c.New) {
+		return heading + "(it differs; a file with a Secret is not shown)\n"
+	}
+	var lines []string
+	for _, line := range diff.Lines(strings.ReplaceAll(string(c.Old), "\r\n", "\n"), string(c.New)) {
+		lines = append(lines, diag.Printable(line)+"\n")
+	}
+	return heading + strings.Join(lines, "")
+}
+
+// mayHoldSecret errs toward hiding, since the file on the disk may be damaged.
+func mayHoldSecret(name string, data []byte) bool {
+	objects, problems := object.Parse(tree.Parser{}, name, data)
+	return slices.ContainsFunc(objects, func(o *object.Object) bool { return o.Kind == object.Secret.Kind }) ||
+		(problems != nil && strings.Contains(strings.ToLower(name+string(data)), "secret"))
+}

@@ -1,0 +1,101 @@
+// Package fleet runs a command over many PATHs at once. It is where the pipeline meets the disk.
+package fleet
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"render.gitops.dev/render/internal/source"
+)
+
+// target is one render: its PATHs, and where its output and lock are, if anywhere.
+type target struct {
+	paths     []string
+	out, lock string
+}
+
+func (t target) name() string { return strings.Join(t.paths, " ") }
+
+func hasPlaceholder(pattern string) bool {
+	return strings.Contains(pattern, "{name}") || strings.Contains(pattern, "{path}")
+}
+
+// glob expands the PATHs that a shell has left as patterns.
+func glob(paths []string) (expanded []string) {
+	for _, path := range paths {
+		expanded = append(expanded, matches(path)...)
+	}
+	return expanded
+}
+
+func matches(path string) []string {
+	if _, err := os.Lstat(path); err != nil {
+		if found, _ := filepath.Glob(path); found != nil { // a bad pattern is a missing file
+			return found
+		}
+	}
+	return []string{path}
+}
+
+// targets makes one target of each PATH if apart, and else one of them all.
+func (f *Fleet) targets(paths []string, out string, apart bool) ([]target, error) {
+	if i := slices.Index(paths, source.Stdin); i >= 0 && slices.Contains(paths[i+1:], source.Stdin) {
+		return nil, errors.New("standard input can be read only once")
+	}
+	if !apart {
+		if hasPlaceholder(f.Lock) {
+			return nil, errors.New("--lock has {name} or {path}, so -o needs one too")
+		}
+		t := target{paths, out, f.Lock}
+		if len(paths) == 1 {
+			t.lock = cmp.Or(f.Lock, source.LockPath(paths[0]))
+		}
+		return []target{t}, nil
+	}
+	var targets []target
+	owners := map[string]string{}
+	for _, path := range paths {
+		out, outErr := fill(out, path)
+		lock, lockErr := fill(f.Lock, path)
+		if err := cmp.Or(outErr, lockErr); err != nil {
+			return nil, err
+		}
+		t := target{[]string{filepath.Clean(path)}, out, cmp.Or(lock, source.LockPath(path))}
+		for _, written := range []string{t.out, t.lock} {
+			if other, taken := owners[written]; taken && written != "" {
+				return nil, fmt.Errorf("%s and %s would both use %s; tell them apart with {path}", other, path, written)
+			}
+			owners[written] = path
+		}
+		targets = append(targets, t)
+	}
+	return targets, nil
+}
+
+// fill puts a PATH into a pattern.
+func fill(pattern, path string) (string, error) {
+	if !hasPlaceholder(pattern) {
+		return pattern, nil
+	}
+	if path == source.Stdin {
+		return "", errors.New("standard input has no {name} or {path}")
+	}
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	if here, err := os.Getwd(); err == nil && filepath.IsAbs(path) {
+		if relative, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(relative) {
+			path = relative
+		}
+	}
+	if path = filepath.Clean(path); strings.Contains(pattern, "{path}") && !filepath.IsAbs(path) && !filepath.IsLocal(path) {
+		return "", fmt.Errorf("{path} of %s would lead out of the output directory; use {name}, or run from a directory above it", path)
+	}
+	return filepath.Clean(strings.NewReplacer("{name}", filepath.Base(absolute), "{path}", path).Replace(pattern)), nil
+}

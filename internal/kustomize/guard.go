@@ -1,0 +1,164 @@
+package kustomize
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"sigs.k8s.io/kustomize/kyaml/filesys"
+
+	"render.gitops.dev/render/internal/diag"
+	"render.gitops.dev/render/internal/object"
+	"render.gitops.dev/render/internal/refs"
+	"render.gitops.dev/render/internal/tree"
+	api "render.gitops.dev/render/pkg/api/v1alpha1"
+)
+
+// guard is the disk as kustomize sees it. Every YAML file passes render's own reader first,
+// since kustomize has no limit on aliases and takes duplicate keys without a word.
+type guard struct {
+	filesys.FileSystem
+	builder *Builder
+	alone   bool
+	// depth counts the plugin directories that led here.
+	depth int
+
+	// raw holds the files that generators read, which are not YAML.
+	raw map[string]bool
+	// secretFiles are those of raw that a secretGenerator reads.
+	secretFiles []string
+	// configurations holds the files that may teach name references.
+	configurations map[string]bool
+
+	// top is the overlay's own kustomization, and all holds every one that it reaches.
+	top *tree.Node
+	all []object.Source
+	// sources holds the documents that were read, by kind and name, in order.
+	sources   map[[2]string][]object.Source
+	config    []*object.Object
+	nameRules map[string][]refs.Rule
+
+	needsOwnSchema bool
+	problems       diag.List
+}
+
+func (b *Builder) newGuard(alone bool) *guard {
+	return &guard{
+		FileSystem: filesys.MakeFsOnDisk(), builder: b, alone: alone,
+		raw: map[string]bool{}, configurations: map[string]bool{},
+		sources: map[[2]string][]object.Source{}, nameRules: map[string][]refs.Rule{},
+	}
+}
+
+var errRefused = errors.New("refused by render")
+
+// file is one YAML file, read and checked. Overlays share it, so its nodes are never changed.
+type file struct {
+	name     string
+	data     []byte
+	docs     []*tree.Node
+	problems diag.List
+}
+
+func (b *Builder) read(path string) (*file, error) {
+	load, _ := b.files.LoadOrStore(path, sync.OnceValues(func() (*file, error) {
+		data, err := tree.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		f := &file{name: shown(path)}
+		if f.docs, f.problems = tree.Parse(data); f.problems.In(f.name) != nil {
+			return f, nil
+		}
+		if f.data, err = tree.UTF8(data); bytes.HasPrefix(bytes.TrimSpace(f.data), []byte("{")) {
+			f.data = asYAML(f.docs) // kustomize cannot read every JSON file
+		}
+		return f, err
+	}))
+	return load.(func() (*file, error))()
+}
+
+func asYAML(docs []*tree.Node) (data []byte) {
+	for _, doc := range docs {
+		data = doc.AppendYAML(append(data, "---\n"...))
+	}
+	return data
+}
+
+// shown returns a path as the user would type it.
+func shown(path string) string {
+	if dir, err := filepath.Abs("."); err == nil {
+		if relative, err := filepath.Rel(dir, path); err == nil && len(relative) < len(path) {
+			return relative
+		}
+	}
+	return path
+}
+
+// ReadFile is how kustomize reads every local file.
+func (g *guard) ReadFile(path string) ([]byte, error) {
+	if g.raw[path] {
+		return tree.ReadFile(path)
+	}
+	f, err := g.builder.read(path)
+	if err != nil {
+		return nil, err
+	}
+	data, before := f.data, len(g.problems)
+	switch g.problems = append(g.problems, f.problems...); {
+	case f.problems != nil && !IsFileName(filepath.Base(path)):
+		return nil, nil // kustomize goes on to the other files, so that one run names them all
+	case IsFileName(filepath.Base(path)) && len(f.docs) == 1:
+		data = g.kustomization(filepath.Dir(path), f)
+	case g.configurations[path]:
+		g.learnNameRules(f.docs)
+	default:
+		g.remember(f.name, f.docs)
+		return data, nil
+	}
+	if g.needsOwnSchema || g.problems[before:].Failed() {
+		return nil, errRefused
+	}
+	return data, nil
+}
+
+func (g *guard) errorf(source object.Source, format string, args ...any) {
+	problems := diag.Errorf(source.File, format, args...)
+	problems[0].Line = int(source.Node.Line)
+	g.problems = append(g.problems, problems...)
+}
+
+// remember notes where resources and patches stand, so that a problem in the built object can name its line.
+func (g *guard) remember(name string, docs []*tree.Node) {
+	for _, doc := range docs {
+		key, source := [2]string{doc.Str("kind"), doc.Str("metadata", "name")}, object.Source{File: name, Node: doc}
+		g.sources[key] = append(g.sources[key], source)
+		if o := object.New(doc); o.Group == api.Group && o.IsLocal() && (o.Kind == api.KindWorkload || o.Kind == api.KindImageSet) {
+			g.errorf(source, "%s is marked %s, so kustomize would drop it and its objects would be pruned; remove the annotation", o.ID, api.LocalConfig)
+		}
+	}
+}
+
+// sourcesOf returns the documents behind o: the patches, then its resource.
+func (g *guard) sourcesOf(o *object.Object) (sources []object.Source) {
+	for _, name := range slices.Compact(append(o.Past.Names(), o.Name)) {
+		sources = append(sources, g.sources[[2]string{o.Kind, name}]...)
+	}
+	slices.Reverse(sources)
+	return sources
+}
+
+func (g *guard) learnNameRules(docs []*tree.Node) {
+	for _, doc := range docs {
+		for _, reference := range doc.Items("nameReference") {
+			to := object.KindNamed(reference.Str("kind"))
+			to.Group = cmp.Or(reference.Str("group"), to.Group)
+			for _, spec := range reference.Items("fieldSpecs") {
+				g.nameRules[spec.Str("kind")] = append(g.nameRules[spec.Str("kind")], refs.NewRule(spec.Str("path"), to))
+			}
+		}
+	}
+}

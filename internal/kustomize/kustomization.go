@@ -1,0 +1,99 @@
+package kustomize
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"render.gitops.dev/render/internal/diag"
+	"render.gitops.dev/render/internal/object"
+	"render.gitops.dev/render/internal/tree"
+)
+
+// kustomization checks one kustomization file, and returns it without the function.
+func (g *guard) kustomization(dir string, f *file) []byte {
+	k := f.docs[0]
+	isTop := g.top == nil
+	if g.all = append(g.all, object.Source{File: f.name, Node: k}); isTop {
+		g.top = k
+	}
+	g.needsOwnSchema = g.needsOwnSchema || (!g.alone && len(k.Items("openapi")) > 0)
+	for _, key := range []string{"helmCharts", "helmChartInflationGenerator"} {
+		if len(k.Items(key)) > 0 {
+			g.errorf(object.Source{File: f.name, Node: k.Get(key)}, "%s needs the Helm plugin, which render does not run; use kustomize build --enable-helm | render build -", key)
+		}
+	}
+	g.noteFiles(dir, k)
+	for _, path := range [][]string{{"patches", "patch"}, {"patchesJson6902", "patch"}, {"patchesStrategicMerge"}} {
+		k.Each(path, func(inline *tree.Node) { g.inline(f.name, inline) })
+	}
+	for _, key := range []string{"generators", "validators"} {
+		g.plugins(dir, f.name, k.Get(key), false)
+	}
+	kept, changed := g.plugins(dir, f.name, k.Get("transformers"), isTop)
+	if !changed {
+		return f.data
+	}
+	k = k.Clone()
+	k.Set("transformers", &tree.Node{Kind: tree.List, Kids: kept})
+	return k.AppendYAML(nil)
+}
+
+// noteFiles records the files that are not manifests, under the path by which kustomize will ask for them.
+func (g *guard) noteFiles(dir string, k *tree.Node) {
+	resolve := func(n *tree.Node) string {
+		parent, name, _ := g.CleanedAbs(filepath.Join(dir, n.Text[strings.IndexByte(n.Text, '=')+1:])) // kustomize reports a missing one
+		return parent.Join(name)
+	}
+	note := func(generator *tree.Node, isSecret bool) {
+		for _, key := range []string{"files", "envs", "env"} {
+			generator.Each([]string{key}, func(n *tree.Node) {
+				if g.raw[resolve(n)] = true; isSecret {
+					g.secretFiles = append(g.secretFiles, resolve(n))
+				}
+			})
+		}
+	}
+	note(k.Get("configMapGenerator"), false)
+	note(k.Get("secretGenerator"), true)
+	if kind := k.Str("kind"); strings.HasSuffix(kind, "Generator") {
+		note(k, kind == "SecretGenerator")
+	}
+	k.Each([]string{"configurations"}, func(n *tree.Node) { g.configurations[resolve(n)] = true })
+}
+
+// inline checks YAML that a kustomization holds as text, and returns its documents.
+func (g *guard) inline(name string, text *tree.Node) []*tree.Node {
+	docs, problems := tree.Parse([]byte(text.Text))
+	for i := range problems {
+		problems[i].Line += int(text.Line)
+	}
+	g.problems = append(g.problems, problems.In(name)...)
+	for _, doc := range docs {
+		doc.Find(func(n *tree.Node) bool { n.Line += text.Line; return false })
+	}
+	g.remember(name, docs)
+	return docs
+}
+
+// unreachable reports what an overlay aims at objects that do not exist until after kustomize has finished.
+func (g *guard) unreachable(objects []*object.Object) (problems diag.List) {
+	workloads := slices.DeleteFunc(slices.Clone(objects), func(o *object.Object) bool { return o.GroupKind != object.Workload })
+	for _, k := range g.all {
+		for _, v := range k.Node.Items("vars") {
+			for _, o := range workloads {
+				if o.Node.Find(func(n *tree.Node) bool { return strings.Contains(n.Text, "$("+v.Str("name")+")") }) != nil {
+					problems = append(problems, o.Errorf("", "uses the kustomize var %s, which cannot reach a Workload; use replacements", v.Str("name"))...)
+				}
+			}
+		}
+		k.Node.Each([]string{"patches", "target", "kind"}, func(kind *tree.Node) {
+			if len(workloads) > 0 && object.KindNamed(kind.Text).Info().Types != nil &&
+				!slices.ContainsFunc(objects, func(o *object.Object) bool { return o.Kind == kind.Text }) {
+				problems = append(problems, diag.Problem{Warning: true, File: k.File, Line: int(kind.Line), Message: "this patch matches nothing: " +
+					"a generated " + kind.Text + " exists only after kustomize has run. Patch the Workload, or use its spec.patches"})
+			}
+		})
+	}
+	return problems
+}

@@ -1,0 +1,41 @@
+// Package starter holds the files that render init writes: this repository's own base, overlays and workflow.
+// It is at the top of the module because only from here can they be embedded.
+package starter
+
+import (
+	"embed"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"render.gitops.dev/render/internal/diag"
+	"render.gitops.dev/render/internal/outdir"
+)
+
+// The overlays' locks stay out: they describe clusters that a new repository does not have.
+//
+//go:embed base/*.yaml overlays/*/*.yaml examples/github/render.yaml
+var files embed.FS
+
+// Write puts the files below dir, and returns their paths. It writes none if any is there already.
+func Write(dir string) (paths []string, problems diag.List) {
+	var edits []outdir.Change
+	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		path := filepath.Join(dir, strings.Replace(name, "examples/github/", ".github/workflows/", 1))
+		if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
+			problems = append(problems, diag.Errorf(path, "exists already, and init overwrites nothing; use an empty directory")...)
+		}
+		data, err := files.ReadFile(name)
+		paths, edits = append(paths, path), append(edits, outdir.Edit(path, nil, data)...)
+		return err
+	})
+	if err == nil && problems == nil {
+		err = outdir.Apply(nil, edits)
+	}
+	return paths, append(problems, diag.From(err)...)
+}
