@@ -78,18 +78,6 @@ func (l Layout) Adapt(objects []*object.Object) diag.List {
 	}
 }
 
-// Stream returns objects as one YAML stream, in pieces.
-func Stream(objects []*object.Object) [][]byte {
-	const batch = 64
-	return par.Map(slices.Collect(slices.Chunk(objects, batch)), func(objects []*object.Object) []byte {
-		out := make([]byte, 0, 768*len(objects))
-		for _, o := range objects {
-			out = o.Node.AppendYAML(append(out, "---\n"...))
-		}
-		return out
-	})
-}
-
 // Files returns the directory for objects, which are in stream order. images are the named images that they use.
 func (l Layout) Files(objects []*object.Object, images map[string]string, opts Options) ([]File, diag.List) {
 	var problems diag.List

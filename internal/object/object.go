@@ -57,7 +57,8 @@ type Object struct {
 	Level     int
 	Component string
 
-	typed Typed
+	// Valid says that the object has passed validation since it last changed.
+	Valid bool
 }
 
 // Source is a document in a file.
@@ -83,7 +84,7 @@ func (o *Object) Changed() {
 	if o.Name == "" {
 		o.Name = o.Node.Str("metadata", "generateName")
 	}
-	if o.Info, o.typed = o.GroupKind.Info(), nil; o.Info.ClusterScoped {
+	if o.Info, o.Valid = o.GroupKind.Info(), false; o.Info.ClusterScoped {
 		o.Namespace = ""
 	}
 }

@@ -17,20 +17,17 @@ func FromTyped(gk GroupKind, typed Typed) *Object {
 	n := tree.Encode(typed)
 	n.Set("apiVersion", tree.NewString(gk.Info().APIVersion()))
 	n.Set("kind", tree.NewString(gk.Kind))
-	o := New(n)
-	o.typed = typed
-	return o
+	return New(n)
 }
 
 // GoType returns the object's k8s.io/api type, or nil.
 func (o *Object) GoType() reflect.Type { return o.Info.Types[o.Node.Str("apiVersion")] }
 
 // Typed returns the object as a struct, or nil where render has no type for it. Unknown fields are warnings.
-// A generated object gives back the struct that it was made from, which lacks later annotations.
 func (o *Object) Typed() (Typed, diag.List) {
 	t := o.GoType()
-	if o.typed != nil || t == nil {
-		return o.typed, nil
+	if t == nil {
+		return nil, nil
 	}
 	typed := reflect.New(t).Interface().(Typed)
 	return typed, o.Own(o.Node.Decode(typed))

@@ -8,6 +8,7 @@ import (
 
 	"render.gitops.dev/render/internal/diag"
 	"render.gitops.dev/render/internal/object"
+	"render.gitops.dev/render/internal/par"
 	"render.gitops.dev/render/internal/refs"
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
@@ -33,6 +34,7 @@ const (
 type node struct {
 	*object.Object
 	origin origin
+	refs   []refs.Ref
 	// users are the objects that need this one.
 	users []*node
 	// earliest is the user with the lowest level.
@@ -42,34 +44,36 @@ type node struct {
 
 // Assign sets Level and Component on every object, and writes the sync waves.
 func Assign(objects []*object.Object, graph *refs.Graph) (problems diag.List) {
-	nodes := make([]node, len(objects))
+	block, nodes := make([]node, len(objects)), make([]*node, len(objects))
 	for i, o := range objects {
-		nodes[i].Object, o.Component = o, cmp.Or(o.Annotation(api.Component), componentOf(o.OrderedAs), o.Name)
-		problems = append(problems, nodes[i].readLevel()...)
+		nodes[i] = &block[i]
+		nodes[i].Object = o
 	}
+	problems = par.Concat(nodes, (*node).read)
 	link(nodes, graph)
-	for i := range nodes {
-		nodes[i].settle()
+	for _, n := range nodes {
+		n.settle()
 	}
-	for i := range nodes {
-		problems = append(problems, nodes[i].record()...)
-	}
-	return problems
+	return append(problems, par.Concat(nodes, (*node).record)...)
 }
 
-func (n *node) readLevel() diag.List {
-	var problems diag.List
-	if n.Level, n.origin, problems = stated(n.Object); n.origin == unset && n.Owner != nil {
-		n.Level, _, problems = stated(n.Owner)
-		n.origin = fromOwner
-	} else if n.Owner != nil {
-		_, _, ownerProblems := stated(n.Owner)
-		problems = append(problems, ownerProblems...)
+// read takes what the object says about itself.
+func (n *node) read() (problems diag.List) {
+	n.Component, n.refs = cmp.Or(n.Annotation(api.Component), componentOf(n.OrderedAs), n.Name), refs.Of(n.Object)
+	if n.Level, n.origin, problems = stated(n.Object); n.Owner == nil {
+		return problems
 	}
-	return problems
+	level, _, ownerProblems := stated(n.Owner)
+	if n.origin == unset {
+		n.Level, n.origin = level, fromOwner
+	}
+	return append(problems, ownerProblems...)
 }
 
-func annotationField(key string) string { return "metadata.annotations[" + key + "]" }
+const (
+	waveField     = "metadata.annotations[" + api.ArgoSyncWave + "]"
+	runLevelField = "metadata.annotations[" + api.RunLevel + "]"
+)
 
 // stated returns the level that an object or a Workload asks for.
 func stated(o *object.Object) (level int, from origin, problems diag.List) {
@@ -80,11 +84,11 @@ func stated(o *object.Object) (level int, from origin, problems diag.List) {
 	if text := o.Annotation(api.ArgoSyncWave); text != "" {
 		wave, err := strconv.ParseInt(text, 10, 32)
 		if err != nil {
-			problems = o.Warnf(annotationField(api.ArgoSyncWave), "is not a whole number, so it counts as wave 0")
+			problems = o.Warnf(waveField, "is not a whole number, so it counts as wave 0")
 		}
 		level, from = min(max(int(wave)+defaultLevel, 0), lastLevel), fromWave
 	}
-	field, text := annotationField(api.RunLevel), o.Annotation(api.RunLevel)
+	field, text := runLevelField, o.Annotation(api.RunLevel)
 	if n := o.Node.Get("spec", "runLevel"); o.GroupKind == object.Workload && n.Str() != "" {
 		field, text = "spec.runLevel", n.Literal()
 	}
@@ -104,10 +108,9 @@ func stated(o *object.Object) (level int, from origin, problems diag.List) {
 }
 
 // link finds the users of every object.
-func link(nodes []node, graph *refs.Graph) {
+func link(nodes []*node, graph *refs.Graph) {
 	byObject, definitions := make(map[*object.Object]*node, len(nodes)), map[object.GroupKind][]*object.Object{}
-	for i := range nodes {
-		n := &nodes[i]
+	for _, n := range nodes {
 		if byObject[n.Object] = n; n.GroupKind == object.CRD && !n.IsStub() {
 			definitions[n.Defines()] = append(definitions[n.Defines()], n.Object)
 		}
@@ -117,14 +120,13 @@ func link(nodes []node, graph *refs.Graph) {
 			byObject[o].users = append(byObject[o].users, user)
 		}
 	}
-	for i := range nodes {
-		n := &nodes[i]
+	for _, n := range nodes {
 		if n.IsStub() {
 			continue
 		}
 		needs(n, graph.Find(object.ID{GroupKind: object.Namespace, Name: n.Namespace}))
 		needs(n, definitions[n.GroupKind])
-		for _, ref := range refs.Of(n.Object) {
+		for _, ref := range n.refs {
 			if ref.Use >= refs.Needs {
 				needs(n, graph.Find(ref.Target))
 			} else if ref.Target.GroupKind == object.ServiceAccount {

@@ -10,10 +10,14 @@ import (
 // Map returns f of every item, in the items' order, so that output never depends on scheduling.
 func Map[T, R any](items []T, f func(T) R) []R {
 	results := make([]R, len(items))
+	// Each turn takes a run of items, so that cores do not fight over the counter or over neighbouring results.
 	var next atomic.Int64
+	run := min(len(items)/(32*runtime.GOMAXPROCS(0)), 64) + 1
 	work := func() {
-		for i := next.Add(1) - 1; i < int64(len(items)); i = next.Add(1) - 1 {
-			results[i] = f(items[i])
+		for end := int(next.Add(int64(run))); end-run < len(items); end = int(next.Add(int64(run))) {
+			for i := end - run; i < min(end, len(items)); i++ {
+				results[i] = f(items[i])
+			}
 		}
 	}
 	var wg sync.WaitGroup

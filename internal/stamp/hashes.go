@@ -75,7 +75,6 @@ func addSpecHash(o *object.Object) diag.List {
 	switch o.GroupKind {
 	case object.CredentialsRequest:
 	case object.Deployment, object.DaemonSet, object.StatefulSet, object.CSIDriver:
-		o.Changed() // the spec now has its config-hash
 		typed, _ := o.Typed()
 		if typed == nil {
 			return nil // validation reports why

@@ -53,8 +53,7 @@ func (c *checker) metadata(o *object.Object, typed object.Typed) {
 		c.fail(metadataPath.Child("name"), "must be at most %d characters", longest)
 	}
 	c.optional(dnsLabel, o.Namespace, metadataPath, "namespace")
-	// The node has the annotations that were added after typed was made.
-	c.labelsAndAnnotations(metadataPath, typed.GetLabels(), o.Node.Texts("metadata", "annotations"))
+	c.labelsAndAnnotations(metadataPath, typed.GetLabels(), typed.GetAnnotations())
 	if len(typed.GetOwnerReferences())+len(typed.GetFinalizers()) > 0 {
 		c.library(apivalidation.ValidateOwnerReferences(typed.GetOwnerReferences(), metadataPath.Child("ownerReferences")))
 		c.library(apivalidation.ValidateFinalizers(typed.GetFinalizers(), metadataPath.Child("finalizers")))

@@ -28,8 +28,16 @@ func All(objects []*object.Object, graph *refs.Graph) diag.List {
 	return append(par.Concat(objects, one), workable(objects, graph)...)
 }
 
+// Prove marks o valid if typed, which it was just made from, passes. All then need not decode it again.
+func Prove(o *object.Object, typed object.Typed) {
+	var c checker
+	c.metadata(o, typed)
+	c.body(typed)
+	o.Valid = c.problems == nil
+}
+
 func one(o *object.Object) diag.List {
-	if o.IsSOPS() || o.IsStub() {
+	if o.Valid || o.IsSOPS() || o.IsStub() {
 		return nil
 	}
 	if problems := apiVersion(o); problems != nil {

@@ -14,7 +14,7 @@ import (
 // check reports what is wrong with the Workload as a whole, beside any problems of decoding.
 func (b *builder) check() {
 	decoded := len(b.Problems)
-	b.Problems = append(b.Problems, validate.Metadata(b.source, b.meta.Name, b.meta.Namespace, texts(b.meta.Labels), texts(b.meta.Annotations))...)
+	b.Problems = append(b.Problems, validate.Metadata(b.source, b.meta.Name, b.meta.Namespace, texts(b.meta.Labels), b.annotations())...)
 	b.checkTypeFields()
 	b.checkHandover()
 	for _, c := range b.containers() {

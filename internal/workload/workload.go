@@ -13,6 +13,7 @@ import (
 	"render.gitops.dev/render/internal/imageset"
 	"render.gitops.dev/render/internal/object"
 	"render.gitops.dev/render/internal/tree"
+	"render.gitops.dev/render/internal/validate"
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
@@ -74,9 +75,7 @@ func Expand(source *object.Object, context Context) Expansion {
 	if b.Problems.Failed() {
 		return Expansion{Problems: b.Problems}
 	}
-	for _, o := range b.Objects {
-		b.finish(o)
-	}
+	b.finish()
 	return b.Expansion
 }
 
@@ -106,7 +105,9 @@ func (b *builder) objectMeta(name string, labels, annotations map[string]api.Tex
 }
 
 func (b *builder) add(gk object.GroupKind, typed object.Typed) *object.Object {
-	return b.keep(object.FromTyped(gk, typed))
+	o := object.FromTyped(gk, typed)
+	validate.Prove(o, typed)
+	return b.keep(o)
 }
 
 // custom is the shape of the generated kinds that k8s.io/api does not have.
@@ -139,23 +140,26 @@ func (b *builder) annotations() map[string]string {
 }
 
 // finish adds the annotations that every generated object gets, under any that it has already.
-func (b *builder) finish(o *object.Object) {
-	for key, value := range b.annotations() {
-		if o.Node.Get("metadata", "annotations", key) == nil && !slices.Contains(workloadOnly, key) {
-			o.Annotate(key, value)
+func (b *builder) finish() {
+	annotations, component := b.annotations(), cmp.Or(b.spec.Component, b.source.Annotation(api.Component), b.meta.Name)
+	for _, o := range b.Objects {
+		for key, value := range annotations {
+			if o.Node.Get("metadata", "annotations", key) == nil && !slices.Contains(workloadOnly, key) {
+				o.Annotate(key, value)
+			}
 		}
-	}
-	// A later pass over the output must arrive at the same file name.
-	if component := cmp.Or(b.spec.Component, b.source.Annotation(api.Component), b.meta.Name); component != o.Name {
-		o.Annotate(api.Component, component)
-	}
-	if o.Annotation(api.FluxSubstitute) == "" && o.Node.Find(hasFluxVariable) != nil {
-		o.Annotate(api.FluxSubstitute, "disabled")
+		// A later pass over the output must arrive at the same file name.
+		if component != o.Name {
+			o.Annotate(api.Component, component)
+		}
+		if o.Annotation(api.FluxSubstitute) == "" && o.Node.Find(hasFluxVariable) != nil {
+			o.Annotate(api.FluxSubstitute, "disabled")
+		}
 	}
 }
 
 func hasFluxVariable(n *tree.Node) bool {
-	return strings.Contains(n.Text, "${") || strings.Contains(n.Text, "$$")
+	return strings.IndexByte(n.Text, '$') >= 0 && (strings.Contains(n.Text, "${") || strings.Contains(n.Text, "$$"))
 }
 
 // texts joins maps, later ones winning, and returns nil for nothing.

@@ -1,7 +1,6 @@
 package fn
 
 import (
-	"bytes"
 	"io"
 
 	"render.gitops.dev/render/internal/layout"
@@ -32,18 +31,7 @@ func (p *pipeline) result() (*Result, error) {
 }
 
 // WriteTo writes the objects as a YAML stream.
-func (r *Result) WriteTo(w io.Writer) (total int64, err error) {
-	for i, piece := range layout.Stream(r.Objects) {
-		if i == 0 {
-			piece = bytes.TrimPrefix(piece, []byte("---\n"))
-		}
-		n, err := w.Write(piece)
-		if total += int64(n); err != nil {
-			return total, err
-		}
-	}
-	return total, nil
-}
+func (r *Result) WriteTo(w io.Writer) (int64, error) { return layout.WriteStream(w, r.Objects) }
 
 // Files returns the output directory, in the layout that the render was given.
 func (r *Result) Files(opts FileOptions) ([]File, error) {

@@ -12,23 +12,30 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"sync"
 )
 
 // Digest is a SHA-256 value.
 type Digest [sha256.Size]byte
 
 // String gives "sha256:" and 64 hex digits.
-func (d Digest) String() string { return "sha256:" + hex.EncodeToString(d[:]) }
+func (d Digest) String() string {
+	return string(hex.AppendEncode(append(make([]byte, 0, 72), "sha256:"...), d[:]))
+}
 
 // secretRounds makes one guess at a Secret cost a few milliseconds.
 const secretRounds = 10_000
 
 // Content returns the digest of Canonical(object), which render writes as content-hash.
 func Content(object any) (Digest, error) {
-	var buffer [2048]byte
-	canonical, err := appendCanonical(buffer[:0], object)
-	return sha256.Sum256(canonical), err
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	var err error
+	*buffer, err = appendCanonical((*buffer)[:0], object)
+	return sha256.Sum256(*buffer), err
 }
+
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // ConfigMap returns the share in Config of the keys that a pod reads from one ConfigMap.
 func ConfigMap(data map[string][]byte) Digest {

@@ -1,0 +1,28 @@
+package main
+
+import (
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+const (
+	// smallestHeap is the size below which collecting only costs a short run time.
+	smallestHeap = 31 << 20
+	// runtimeSmallestHeap is the runtime's own floor, which it scales by the collector's percentage.
+	runtimeSmallestHeap = 4 << 20
+	largestHeap         = 768 << 20
+)
+
+// tuneCollector lets the heap reach smallestHeap, or twice what is live, before each collection.
+func tuneCollector() {
+	debug.SetMemoryLimit(largestHeap)
+	var retune func(struct{})
+	retune = func(struct{}) {
+		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(live)
+		debug.SetGCPercent(max(100, int(100*smallestHeap/max(live[0].Value.Uint64(), runtimeSmallestHeap))-100))
+		runtime.AddCleanup(new(*int), retune, struct{}{}) // runs after the next collection
+	}
+	retune(struct{}{})
+}

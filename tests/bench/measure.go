@@ -1,0 +1,107 @@
+//go:build unix
+
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// sample is the wall time and peak resident memory of one process.
+type sample struct {
+	wall time.Duration
+	mib  float64
+}
+
+func (s sample) String() string {
+	return fmt.Sprintf("%.0f ms, %.0f MiB", s.wall.Seconds()*1000, s.mib)
+}
+
+// run starts a command with no shell in between, unless it asks for one. A word such as <file is standard input.
+func run(dir, command string) (sample, error) {
+	args := strings.Fields(command)
+	if script, ok := strings.CutPrefix(command, "sh -c "); ok {
+		args = []string{"sh", "-c", script}
+	}
+	var stderr bytes.Buffer
+	cmd := exec.Command(args[0], args[1:]...)
+	cmd.Dir, cmd.Stderr = dir, &stderr
+	if name, ok := strings.CutPrefix(args[len(args)-1], "<"); ok {
+		in, err := os.Open(filepath.Join(dir, name))
+		if err != nil {
+			return sample{}, err
+		}
+		defer in.Close()
+		cmd.Stdin, cmd.Args = in, args[:len(args)-1]
+	}
+	start := time.Now()
+	if err := cmd.Run(); err != nil {
+		return sample{}, fmt.Errorf("%s: %w\n%s", command, err, &stderr)
+	}
+	s := sample{time.Since(start), float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024}
+	if runtime.GOOS == "darwin" {
+		s.mib /= 1024 // it counts bytes
+	}
+	return s, nil
+}
+
+// medians holds each command's result, since several rows share a peer.
+var medians = map[[2]string]sample{}
+
+// median runs a command up to 21 times or for 5 seconds, and at least once.
+func median(dir, before, command string) (sample, error) {
+	if s, ok := medians[[2]string{before, command}]; ok {
+		return s, nil
+	}
+	var samples []sample
+	for start := time.Now(); len(samples) < 21 && time.Since(start) < 5*time.Second; {
+		if before != "" {
+			if _, err := run(dir, before); err != nil {
+				return sample{}, err
+			}
+		}
+		s, err := run(dir, command)
+		if err != nil {
+			return s, err
+		}
+		samples = append(samples, s)
+	}
+	slices.SortFunc(samples, func(a, b sample) int { return cmp.Compare(a.wall, b.wall) })
+	middle := sample{wall: samples[len(samples)/2].wall}
+	slices.SortFunc(samples, func(a, b sample) int { return cmp.Compare(a.mib, b.mib) })
+	middle.mib = samples[len(samples)/2].mib
+	medians[[2]string{before, command}] = middle
+	return middle, nil
+}
+
+func (r row) measure(dir string) (line string, met bool, err error) {
+	ours, err := median(dir, r.before, r.command)
+	if err != nil {
+		return "", false, err
+	}
+	peer, err := median(dir, "", r.peerCommand)
+	if err != nil {
+		return "", false, err
+	}
+	speed := peer.wall.Seconds() / ours.wall.Seconds()
+	ratio, floor := fmt.Sprintf("%.1fx faster", speed), fmt.Sprintf("%.0fx", r.floor)
+	switch {
+	case r.floor == 0:
+		floor = "none"
+	case r.floor < 1:
+		ratio, floor = fmt.Sprintf("%.1fx the time, %.1fx the memory", 1/speed, ours.mib/peer.mib), fmt.Sprintf("at most %.0fx", 1/r.floor)
+	case r.memoryFloor > 0:
+		floor += ", in less memory"
+	}
+	line = fmt.Sprintf("| %s | %s | %s: %s | %s | %s |", r.name, ours, r.peerName, peer, ratio, floor)
+	return line, speed >= r.floor && peer.mib/ours.mib >= r.memoryFloor, nil
+}
