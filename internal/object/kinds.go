@@ -3,6 +3,7 @@ package object
 import (
 	"reflect"
 	"slices"
+	"sync"
 
 	appsv1 "k8s.io/api/apps/v1"
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
@@ -114,6 +115,7 @@ var kinds = map[GroupKind]*KindInfo{
 	NetworkPolicy:   {Rank: RankOther, Types: served[networkingv1.NetworkPolicy]("networking.k8s.io/v1")},
 	StorageClass:    {Rank: RankOther, ClusterScoped: true, Types: served[storagev1.StorageClass]("storage.k8s.io/v1")},
 	CSIDriver:       {Rank: RankOther, ClusterScoped: true, Types: served[storagev1.CSIDriver]("storage.k8s.io/v1")},
+	{"", "Node"}:    {Rank: RankOther, ClusterScoped: true},
 	PriorityClass:   {Rank: RankOther, ClusterScoped: true},
 	ClusterImageSet: {Rank: RankOther, ClusterScoped: true},
 	Autoscaler: {Rank: RankOther, Types: map[string]reflect.Type{
@@ -155,6 +157,15 @@ func KindNamed(kind string) GroupKind {
 	}
 	return GroupKind{Kind: kind}
 }
+
+// KindNames returns the names of the known kinds, sorted.
+var KindNames = sync.OnceValue(func() (names []string) {
+	for gk := range kinds {
+		names = append(names, gk.Kind)
+	}
+	slices.Sort(names)
+	return names
+})
 
 // APIVersion returns the newest apiVersion that render has a type for, or "".
 func (info *KindInfo) APIVersion() string {

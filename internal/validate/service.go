@@ -9,6 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
 func (c *checker) service(at *field.Path, s *corev1.ServiceSpec) {
@@ -72,7 +74,8 @@ func (c *checker) servicePorts(at *field.Path, s *corev1.ServiceSpec) {
 		}
 		if p.NodePort != 0 {
 			c.must(s.Type != "" && s.Type != corev1.ServiceTypeClusterIP, at, "nodePort", "is for a NodePort or LoadBalancer")
-			c.portNumber(p.NodePort, at, "nodePort")
+			c.must(p.NodePort >= 30000 && p.NodePort <= 32767, at, "nodePort",
+				"must be between 30000 and 32767; for a cluster with another range, annotate the Service with "+api.Validate+`: "false"`)
 			unique(c, numbers, fmt.Sprintf("nodePort %d/%s", p.NodePort, protocol), at, "nodePort")
 		}
 	}

@@ -5,7 +5,7 @@
 package validate
 
 import (
-	"strings"
+	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
@@ -21,11 +21,28 @@ import (
 	"render.gitops.dev/render/internal/object"
 	"render.gitops.dev/render/internal/par"
 	"render.gitops.dev/render/internal/refs"
+	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
 // All checks every object, alone and against the others.
 func All(objects []*object.Object, graph *refs.Graph) diag.List {
-	return append(par.Concat(objects, one), workable(objects, graph)...)
+	armed := slices.ContainsFunc(objects, (*object.Object).IsArmed)
+	return append(par.Concat(objects, func(o *object.Object) diag.List { return waive(o, one(o), armed) }), workable(objects, graph)...)
+}
+
+// waive honours an object's opt-out, but not while a mistake could get a StatefulSet deleted.
+func waive(o *object.Object, problems diag.List, armed bool) diag.List {
+	if problems == nil || o.Annotation(api.Validate) != "false" {
+		return problems
+	}
+	for i := range problems {
+		if p := &problems[i]; armed && !p.Warning {
+			p.Message += " (" + api.Validate + " is ignored while a StatefulSet is armed)"
+		} else {
+			p.Warning = true
+		}
+	}
+	return problems
 }
 
 // Prove marks o valid if typed, which it was just made from, passes. All then need not decode it again.
@@ -40,7 +57,7 @@ func one(o *object.Object) diag.List {
 	if o.Valid || o.IsSOPS() || o.IsStub() {
 		return nil
 	}
-	if problems := apiVersion(o); problems != nil {
+	if problems := served(o); problems != nil {
 		return problems
 	}
 	typed, problems := o.Typed()
@@ -101,17 +118,4 @@ func (c *checker) body(typed object.Typed) {
 	case *rbacv1.ClusterRoleBinding:
 		c.binding(o.RoleRef, o.Subjects, false)
 	}
-}
-
-// apiVersion refuses a built-in kind under a version or group that no supported server has.
-func apiVersion(o *object.Object) diag.List {
-	if o.GoType() != nil {
-		return nil
-	}
-	known := object.KindNamed(o.Kind)
-	// A custom resource may share a built-in kind's name, but its group has a dot.
-	if known.Info().Types == nil || (o.GroupKind != known && strings.Contains(o.Group, ".")) {
-		return nil
-	}
-	return o.Errorf("apiVersion", "Kubernetes does not serve %s as %s; use %s", o.Kind, o.Node.Str("apiVersion"), known.Info().APIVersion())
 }

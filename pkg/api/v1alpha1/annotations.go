@@ -49,6 +49,8 @@ const (
 	Component = Group + "/component"
 	// Restart set to "false" leaves a ConfigMap, Secret or workload out of ConfigHash.
 	Restart = Group + "/restart"
+	// Validate set to "false" turns an object's validation errors into warnings, for a cluster with other rules.
+	Validate = Group + "/validate"
 	// StorageChangeMode is a StatefulSet's StorageChange.
 	StorageChangeMode = Group + "/storage-change"
 )

@@ -1,0 +1,40 @@
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+export CGO_ENABLED ?= 0
+
+.PHONY: build test golden lint race e2e fuzz bench dist
+
+build:
+	go build -o bin/render ./cmd/render
+
+# Needs only Go. -count=1, since the tests run a binary that go test cannot see change.
+test:
+	go test -count=1 ./...
+
+golden:
+	go test -count=1 ./tests -run 'TestGoldenFiles|TestTheReference' -update
+
+lint:
+	go vet ./...
+	golangci-lint run ./...
+	cd tests/e2e && go vet ./... && golangci-lint run ./...
+
+race:
+	CGO_ENABLED=1 go test -race -count=1 ./internal/fleet ./pkg/...
+
+# Needs the tools that .ci/run installs, and RENDER_CORPUS.
+e2e:
+	cd tests/e2e && go test -count=1 -timeout 60m -v ./...
+
+FUZZTIME ?= 1m
+fuzz:
+	go test ./pkg/fn -run '^$$' -fuzz FuzzRender -fuzztime $(FUZZTIME)
+	go test ./internal/lock -run '^$$' -fuzz FuzzLock -fuzztime $(FUZZTIME)
+	go test ./internal/diff -run '^$$' -fuzz FuzzDiff -fuzztime $(FUZZTIME)
+
+# Needs helm, kustomize and git.
+bench: build
+	PATH="$(CURDIR)/bin:$$PATH" go run ./tests/bench
+	go test ./pkg/fn -run '^$$' -bench .
+
+dist:
+	go run ./internal/dist -version '$(VERSION)' -out dist

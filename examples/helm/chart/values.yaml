@@ -1,0 +1,3 @@
+image: example.com/queue:5.2
+size: 8Gi
+maxMessages: 10000
