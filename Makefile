@@ -1,4 +1,5 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+DIST ?= dist
 export CGO_ENABLED ?= 0
 
 .PHONY: build test golden lint race e2e fuzz bench dist
@@ -37,4 +38,4 @@ bench: build
 	go test ./pkg/fn -run '^$$' -bench .
 
 dist:
-	go run ./internal/dist -version '$(VERSION)' -out dist
+	go run ./internal/dist -version '$(VERSION)' -out '$(DIST)'

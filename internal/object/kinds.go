@@ -115,7 +115,6 @@ var kinds = map[GroupKind]*KindInfo{
 	NetworkPolicy:   {Rank: RankOther, Types: served[networkingv1.NetworkPolicy]("networking.k8s.io/v1")},
 	StorageClass:    {Rank: RankOther, ClusterScoped: true, Types: served[storagev1.StorageClass]("storage.k8s.io/v1")},
 	CSIDriver:       {Rank: RankOther, ClusterScoped: true, Types: served[storagev1.CSIDriver]("storage.k8s.io/v1")},
-	{"", "Node"}:    {Rank: RankOther, ClusterScoped: true},
 	PriorityClass:   {Rank: RankOther, ClusterScoped: true},
 	ClusterImageSet: {Rank: RankOther, ClusterScoped: true},
 	Autoscaler: {Rank: RankOther, Types: map[string]reflect.Type{

@@ -2,6 +2,7 @@ package object
 
 import (
 	"reflect"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -21,7 +22,9 @@ func FromTyped(gk GroupKind, typed Typed) *Object {
 }
 
 // GoType returns the object's k8s.io/api type, or nil.
-func (o *Object) GoType() reflect.Type { return o.Info.Types[o.Node.Str("apiVersion")] }
+func (o *Object) GoType() reflect.Type {
+	return o.Info.Types[strings.TrimPrefix(o.Node.Str("apiVersion"), "/")]
+}
 
 // Typed returns the object as a struct, or nil where render has no type for it. Unknown fields are warnings.
 func (o *Object) Typed() (Typed, diag.List) {

@@ -79,6 +79,8 @@ func meterBlock(block *parse.ListNode) {
 			branch = &n.BranchNode
 		case *parse.WithNode:
 			branch = &n.BranchNode
+		case *parse.TemplateNode:
+			size += 32 // each call deepens the stack
 		}
 		if size++; branch != nil {
 			meterBlock(branch.List)

@@ -54,8 +54,10 @@ func (c *checker) daemonSet(at *field.Path, s *appsv1.DaemonSetSpec) {
 }
 
 func (c *checker) statefulSet(at *field.Path, s *appsv1.StatefulSetSpec) {
-	// The server does not check a StatefulSet's revisionHistoryLimit.
-	c.controller(at, s.Replicas, s.MinReadySeconds, nil, s.Selector, &s.Template, s.VolumeClaimTemplates)
+	// The controller overwrites these two, so the server checks neither, nor revisionHistoryLimit.
+	template := s.Template
+	template.Spec.Hostname, template.Spec.Subdomain = "", ""
+	c.controller(at, s.Replicas, s.MinReadySeconds, nil, s.Selector, &template, s.VolumeClaimTemplates)
 	c.optional(dnsLabel, s.ServiceName, at, "serviceName")
 	oneOf(c, s.PodManagementPolicy, at, "podManagementPolicy", "", appsv1.OrderedReadyPodManagement, appsv1.ParallelPodManagement)
 	oneOf(c, s.UpdateStrategy.Type, at, "updateStrategy.type", "", appsv1.RollingUpdateStatefulSetStrategyType, appsv1.OnDeleteStatefulSetStrategyType)

@@ -45,8 +45,9 @@ func (c *checker) metadata(o *object.Object, typed object.Typed) {
 		for i := range problems {
 			problems[i].Field = "metadata." + problems[i].Field
 		}
-		// Each kind has its own rule for names; this one holds for all.
-		c.problems, typed, nameFormat = append(c.problems, problems...), &meta, pathSegment
+		if c.problems, typed = append(c.problems, problems...), &meta; o.Owner == nil {
+			nameFormat = pathSegment // each kind has its own rule for names; this one holds for all
+		}
 	}
 	c.optional(nameFormat, typed.GetName(), metadataPath, "name")
 	if longest := longestNames[o.GroupKind]; longest > 0 && len(typed.GetName()) > longest {

@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -9,21 +10,27 @@ import (
 	"render.gitops.dev/render/internal/object"
 )
 
+// rareKinds are the built-in kinds outside dotted groups that render has no rules for.
+var rareKinds = strings.Fields("Binding ControllerRevision Endpoints Event Eviction LimitRange Node PersistentVolume PodTemplate ReplicationController ResourceQuota")
+
 // served refuses a slip in a built-in kind's name or apiVersion, and a version that no supported server has.
 func served(o *object.Object) diag.List {
 	if o.GoType() != nil {
 		return nil
 	}
 	// A custom resource may share a built-in kind's name, but its group has a dot and is its own.
+	custom, version := strings.Contains(o.Group, "."), o.Node.Str("apiVersion")
 	isBuiltIn := func(known object.GroupKind) bool {
-		return known.Info().Types != nil && (!strings.Contains(o.Group, ".") || levenshtein.ComputeDistance(o.Group, known.Group) <= 1)
+		return known.Info().Types != nil && (!custom || levenshtein.ComputeDistance(o.Group, known.Group) <= 1)
 	}
-	version := o.Node.Str("apiVersion")
-	if known := object.KindNamed(o.Kind); isBuiltIn(known) {
+	switch known, nearest := object.KindNamed(o.Kind), diag.Nearest(o.Kind, object.KindNames()); {
+	case isBuiltIn(known):
 		return o.Errorf("apiVersion", "Kubernetes does not serve %s as %s; use %s", o.Kind, version, known.Info().APIVersion())
-	}
-	if nearest := diag.Nearest(o.Kind, object.KindNames()); nearest != o.Kind && isBuiltIn(object.KindNamed(nearest)) {
+	case !custom && slices.Contains(rareKinds, o.Kind):
+	case nearest != o.Kind && isBuiltIn(object.KindNamed(nearest)):
 		return o.Errorf("kind", "%s has no such kind; did you mean %s?", version, nearest)
+	case !custom || len(dnsSubdomain.problems(o.Group)) > 0:
+		return o.Errorf("kind", "Kubernetes serves no %s in %s; check both", o.Kind, version)
 	}
 	return nil
 }

@@ -54,7 +54,7 @@ func Prove(o *object.Object, typed object.Typed) {
 }
 
 func one(o *object.Object) diag.List {
-	if o.Valid || o.IsSOPS() || o.IsStub() {
+	if o.Valid || o.IsSOPS() || o.IsStub() || o.IsLocal() {
 		return nil
 	}
 	if problems := served(o); problems != nil {

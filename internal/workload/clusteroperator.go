@@ -44,7 +44,8 @@ func Relate(objects []*object.Object) {
 			related = append(related, api.RelatedObject{Resource: "namespaces", Name: namespace})
 		}
 		for _, o := range objects {
-			unowned := o.Owner == nil && o.Annotation(api.Component) == "" && o.OrderedAs == ""
+			// The namespace's entry covers its data, whose names a generator may still change.
+			unowned := o.Owner == nil && o.Annotation(api.Component) == "" && o.OrderedAs == "" && o.GroupKind != object.ConfigMap && o.GroupKind != object.Secret
 			if (unowned || o.Component == operator.Component) && o.GroupKind != object.ClusterOperator && !o.IsStub() {
 				related = append(related, api.RelatedObject{Group: o.Group, Resource: resourceOf(o, objects), Namespace: o.Namespace, Name: o.Name})
 			}

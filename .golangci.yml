@@ -1,0 +1,15 @@
+version: "2"
+run:
+  timeout: 20m
+linters:
+  default: standard
+  enable: [errorlint, gocritic, misspell, nilerr, revive, unconvert, unparam]
+  settings:
+    errcheck:
+      # Closing what was only read, and removing a scratch directory, have no failure worth reporting.
+      exclude-functions: ["(*os.File).Close", "(io.Closer).Close", "(io.ReadCloser).Close", "(net.Listener).Close", "os.RemoveAll"]
+formatters:
+  enable: [gofmt]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,192 @@
+package fn_test
+
+import (
+	"strings"
+	"testing"
+
+	"render.gitops.dev/render/pkg/fn"
+	"render.gitops.dev/render/pkg/hash"
+)
+
+func TestAWorkloadBecomes(t *testing.T) {
+	const claim = "storage: {data: {mountPath: /data, size: 1Gi}}"
+	type fields map[string]string // "Kind/name path" to its value
+	for name, c := range map[string]struct {
+		spec []string
+		want fields
+	}{
+		"unquoted scalars stay as typed": {[]string{"env: {A: 356136738, B: yes, C: 0755, D: 1.10, E: 1e3, F: , G: null}", "config: {H: 0x10}"}, fields{
+			"Deployment/a " + app + ".env": `[{"name":"A","value":"356136738"},{"name":"B","value":"yes"},{"name":"C","value":"0755"},` +
+				`{"name":"D","value":"1.10"},{"name":"E","value":"1e3"},{"name":"F"},{"name":"G","value":"null"}]`,
+			"ConfigMap/a data.H": "0x10",
+		}},
+		"an octal mode is its number": {[]string{"volumes: {v: {mountPath: /v, secret: {secretName: s, defaultMode: 0744}}}", "files: {/run.sh: {value: x, mode: 0755}}"}, fields{
+			"Deployment/a " + podSpec + ".volumes[0].secret.defaultMode":      "484",
+			"Deployment/a " + podSpec + ".volumes[1].configMap.items[0].mode": "493",
+		}},
+		"a file is never a template": {[]string{`files: {/a.tpl: "{{ $labels.pod }} ${HOME}"}`}, fields{
+			"ConfigMap/a-files data[a.tpl]": "{{ $labels.pod }} ${HOME}",
+			"ConfigMap/a-files metadata.annotations[kustomize.toolkit.fluxcd.io/substitute]": "disabled",
+		}},
+		"paths that look alike get keys of their own": {[]string{`files: {/a/b: one, /a_b: two, "/a b": three}`}, fields{
+			"ConfigMap/a-files data": `{"648fa9b3_a_b":"two","a_b":"one","c8687a08_a_b":"three"}`,
+		}},
+		"a variable comes after those that it uses": {[]string{"env: {A_URL: 'http://$(Z_HOST)', B: '$$(A_URL) $(ELSEWHERE)', Z_HOST: z}"}, fields{
+			"Deployment/a " + app + ".env": `[{"name":"Z_HOST","value":"z"},{"name":"A_URL","value":"http://$(Z_HOST)"},{"name":"B","value":"$$(A_URL) $(ELSEWHERE)"}]`,
+		}},
+		"autoscaling leaves replicas out": {[]string{"replicas: 3", "autoscaling: {minReplicas: 2, maxReplicas: 5}"}, fields{
+			"Deployment/a spec.replicas": "", "HorizontalPodAutoscaler/a spec.maxReplicas": "5", "PodDisruptionBudget/a spec.maxUnavailable": "1",
+		}},
+		"zeros are kept": {[]string{"replicas: 0", "strategy: {rollingUpdate: {maxUnavailable: 0}}"}, fields{
+			"Deployment/a spec.replicas": "0", "Deployment/a spec.strategy": `{"rollingUpdate":{"maxSurge":"25%","maxUnavailable":0},"type":"RollingUpdate"}`,
+		}},
+		"a Deployment's claim is its own, protected, and not shared by a surge": {[]string{claim}, fields{
+			"Deployment/a spec.strategy": `{"type":"Recreate"}`, "PersistentVolumeClaim/a-data " + syncOptions: "Delete=false,Prune=false",
+			"PersistentVolumeClaim/a-data metadata.annotations[kustomize.toolkit.fluxcd.io/prune]": "disabled",
+		}},
+		"a shared claim lets it roll": {[]string{"replicas: 2", "storage: {data: {mountPath: /data, size: 1Gi, accessModes: [ReadWriteMany]}}"}, fields{
+			"Deployment/a spec.strategy.type": "RollingUpdate",
+		}},
+		"native sidecars and init containers start in order": {[]string{
+			"init: {b: {image: b}, a: {image: a, order: 1}}", "sidecars: {z: {image: z, native: true}, side: {image: s, ports: {metrics: 9090}}}",
+		}, fields{
+			"Deployment/a " + podSpec + ".initContainers[0].name": "z", "Deployment/a " + podSpec + ".initContainers[0].restartPolicy": "Always",
+			"Deployment/a " + podSpec + ".initContainers[1].name": "b", "Deployment/a " + podSpec + ".initContainers[2].name": "a",
+			"Deployment/a " + podSpec + ".containers[1].name": "side", "Service/a spec.ports[0].port": "9090",
+		}},
+		"no token without rules": {nil, fields{"Deployment/a " + podSpec + ".automountServiceAccountToken": "false"}},
+		"a token with rules": {[]string{`rbac: {rules: [{apiGroups: [""], resources: [pods], verbs: [get]}]}`}, fields{
+			"Deployment/a " + podSpec + ".automountServiceAccountToken": "true", "RoleBinding/a subjects[0].name": "a",
+		}},
+		"a selector adopts running pods": {[]string{"selector: {app: old}", "ports: {http: 80}"}, fields{
+			"Deployment/a spec.selector": `{"matchLabels":{"app":"old"}}`, "Service/a spec.selector": `{"app":"old"}`,
+		}},
+		"a Job is forced and hashed even with no config": {[]string{"type: Job"}, fields{
+			"Job/a " + syncOptions: "Force=true,PruneLast=true,ServerSideApply=false", "Job/a metadata.annotations[kustomize.toolkit.fluxcd.io/force]": "enabled",
+			"Job/a " + configHash: hash.Config().String(),
+		}},
+		"a CronJob's Jobs may be cleaned up": {[]string{"type: CronJob", "schedule: '@daily'", "job: {ttlSecondsAfterFinished: 60}"}, fields{
+			"CronJob/a spec.jobTemplate.spec.ttlSecondsAfterFinished": "60", "CronJob/a " + syncOptions: "PruneLast=true",
+		}},
+		"patches merge by name, and can pick one object": {[]string{"type: StatefulSet", "ports: {http: 80}", "patches:",
+			"  StatefulSet: {spec: {template: {spec: {containers: [{name: app, stdin: true}]}}}}", "  Service/a: {spec: {type: NodePort}}",
+		}, fields{
+			"StatefulSet/a " + app + ".stdin": "true", "StatefulSet/a " + app + ".image": "example.com/a:1",
+			"Service/a spec.type": "NodePort", "Service/a-headless spec.type": "",
+		}},
+		"a closed policy is closed": {[]string{"ports: {http: 80}", "networkPolicy: {ingress: [], egress: []}"}, fields{
+			"NetworkPolicy/a spec": `{"podSelector":{"matchLabels":{"render.gitops.dev/name":"a"}},"policyTypes":["Ingress","Egress"]}`,
+		}},
+		"an operator leads and logs": {[]string{"logLevel: Trace", "operator: {clusterOperator: x, version: 4.20, leaderElection: true}"}, fields{
+			"Deployment/a spec.strategy.type": "Recreate", "Deployment/a " + app + ".args": `["--v=6"]`, "Role/a rules[0].resources": `["leases"]`,
+			"Deployment/a " + app + ".env[0].name": "COMPONENT_NAMESPACE", "Deployment/a " + app + ".env[1]": `{"name":"RELEASE_VERSION","value":"4.20"}`,
+			"ClusterOperator/x metadata.annotations[render.gitops.dev/expected-version]": "4.20",
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := render(t, workload("a", c.spec...))
+			for field, want := range c.want {
+				object, path, _ := strings.Cut(field, " ")
+				r.has(object, path, want)
+			}
+		})
+	}
+}
+
+func TestOneSlipGivesOneErrorWithItsLine(t *testing.T) {
+	for want, spec := range map[string][]string{
+		`in.yaml:6: Workload shop/a: spec.readynessProbe: unknown field; did you mean "probes.readiness"?`: {"readynessProbe: {}"},
+		`in.yaml:6: Workload shop/a: spec.ingres: unknown field; did you mean "ingress"?`:                  {"ingres: a.example.com"},
+		`in.yaml:7: Workload shop/a: spec.resources.limts: unknown field; did you mean "limits"?`:          {"resources:", "  limts: {}"},
+		`in.yaml:6: Workload shop/a: spec.imge: unknown field; did you mean "image"?`:                      {"imge: a"},
+		"in.yaml:6: Workload shop/a: spec.replicas: must be a number, not text":                            {"replicas: three"},
+		"spec.image: is required":                      {"imagePullPolicy: Always"},
+		"spec.type: must be one of Deployment,":        {"type: Statefulset", "storageChange: expand"},
+		"spec.runLevel: must be a whole number from 0": {"runLevel: 100"},
+		"spec.schedule: is for a CronJob":              {"schedule: '@daily'"},
+		"spec.schedule: is required":                   {"type: CronJob"},
+		"cycle: A -> B -> A":                           {"env: {A: $(B), B: $(A)}"},
+		"has several sources":                          {"env: {A: {value: a, fieldRef: {fieldPath: metadata.name}}}"},
+		"must be a quantity":                           {"storage: {d: {mountPath: /d, size: 10GB}}"},
+		"has no size, so it would be an emptyDir":      {"storage: {d: {mountPath: /d, storageClassName: fast}}"},
+		"is mounted nowhere":                           {"storage: {d: {size: 1Gi}}"},
+		`no storage or volume "dta"; there are: data`:  {"storage: {data: {mountPath: /d}}", "mounts: {/e: dta}"},
+		"blocks every node drain":                      {"budget: {minAvailable: 1}"},
+		"0 blocks every node drain":                    {"replicas: 3", "budget: {maxUnavailable: 0}"},
+		"cannot share the ReadWriteOnce claim a-d":     {"replicas: 2", "storage: {d: {mountPath: /d, size: 1Gi}}"},
+		"run the Job again":                            {"type: Job", "job: {ttlSecondsAfterFinished: 1}"},
+		"Job.spec.ttlSecondsAfterFinished: would make": {"type: Job", "patches: {Job: {spec: {ttlSecondsAfterFinished: 1}}}"},
+		"matches nothing; this Workload generates":     {"patches: {Service: {}}"},
+		`in.yaml:7: Workload shop/a: spec.patches.Deployment.spec.replica: unknown field; did you mean "replicas"?`: {"patches:", "  Deployment: {spec: {replica: 1}}"},
+		"set security: privileged": {"hostNetwork: true"},
+		"set security: baseline":   {"podSecurityContext: {runAsUser: 0}"},
+		"needs a Service":          {"ingress: a.example.com"},
+		"cannot hand over":         {"handoverFrom: StatefulSet", "storage: {d: {mountPath: /d, size: 1Gi}}"},
+		`no value for "mising"`:    {"env: {A: {template: '{{ .Values.mising }}'}}", "values: {mising: null}"},
+		"in.yaml:7: Deployment shop/a (from Workload a): spec.template.spec.containers[0].resources.requests[memory]: 2Gi is above the limit of 1Gi": {
+			"resources:", "  requests: {memory: 2Gi}", "  limits: {memory: 1Gi}",
+		},
+	} {
+		t.Run(want, func(t *testing.T) { refuses(t, workload("a", spec...), fn.Options{}, want) })
+	}
+}
+
+func TestOneRunNamesEveryProblem(t *testing.T) {
+	refuses(t, workload("a", "replicaz: 1", "imagePullPolicy: Always")+"---\na: [\n"+workload("b")+workload("b")+
+		workload(strings.Repeat("c", 53), "type: StatefulSet")+manifest("v1", "ConfigMap", "d", "data: {a: 1}"), fn.Options{},
+		"spec.image: is required", "spec.replicaz", "invalid YAML", "defined twice", "at most 52 characters", "data.a: must be text, not a number; quote it")
+}
+
+func TestNoObjectsIsAnError(t *testing.T) {
+	for _, input := range []string{"", "# nothing\n---\n---\n", "{apiVersion: v1, kind: List, items: []}", manifest("render.gitops.dev/v1alpha1", "ImageSet", "a")} {
+		refuses(t, input, fn.Options{}, "no objects")
+	}
+}
+
+func TestLabelsStayOutOfWhatIsImmutable(t *testing.T) {
+	labelled := func(version string) string {
+		return strings.ReplaceAll(workload("db", "type: StatefulSet", "storage: {d: {mountPath: /d, size: 1Gi}}")+workload("job", "type: Job"),
+			"namespace: shop", "namespace: shop, labels: {version: "+version+", render.gitops.dev/name: other}")
+	}
+	before := renderWith(t, labelled("1.10"), fn.Options{Record: true})
+	after := renderWith(t, labelled("1.11"), fn.Options{Lock: before.Lock()})
+	before.has("StatefulSet/db", "spec.template.metadata.labels.version", "1.10")
+	after.has("StatefulSet/db", armedFor, "")
+	for _, same := range [][2]string{{"StatefulSet/db", "spec.selector"}, {"StatefulSet/db", "spec.volumeClaimTemplates"}, {"Job/job", "spec"}} {
+		after.has(same[0], same[1], before.at(same[0], same[1]))
+	}
+}
+
+func TestASecondConfigMapOrServiceRenamesNothing(t *testing.T) {
+	first := []string{"config: {A: a}", "ports: {http: 80}"}
+	more := render(t, workload("a", append(first, "files: {/f: f}", "services: {admin: {}}", "sidecars: {s: {image: s, config: {B: b}}}")...)).files(fn.FileOptions{})
+	for _, name := range render(t, workload("a", first...)).files(fn.FileOptions{}) {
+		if !strings.Contains(strings.Join(more, " "), name) {
+			t.Errorf("%s is not among %v", name, more)
+		}
+	}
+}
+
+func TestNamedImagesFollowTheirPrecedence(t *testing.T) {
+	set := func(name, images string) string {
+		return manifest("render.gitops.dev/v1alpha1", "ImageSet", name, "spec: {images: {"+images+"}}")
+	}
+	input := set("own", "a: own, b: own") + set("default", "a: default, b: default, c-1: default, d: default") +
+		workload("w", "imageSet: own", "image: explicit", "imageFrom: a", "env: {A: {imageFrom: a}, B: {imageFrom: b}, C: {imageFrom: c-1}, D: {imageFrom: d}}")
+	env := func(name string) string {
+		return map[string]string{"A_IMAGE": "env", "B_IMAGE": "env", "C_1_IMAGE": "env"}[name]
+	}
+	r := renderWith(t, input, fn.Options{Images: map[string]string{"a": "flag"}, Env: env})
+	r.has("Deployment/w", app+".image", "explicit")
+	r.has("Deployment/w", app+".env", `[{"name":"A","value":"flag"},{"name":"B","value":"own"},{"name":"C","value":"env"},{"name":"D","value":"default"}]`)
+	render(t, input).has("Deployment/w", app+".env[2].value", "default")
+
+	refuses(t, set("own", "a: x")+workload("w", "imageSet: onw", "imageFrom: a"), fn.Options{}, `no image set "onw"; the sets are: own`)
+	refuses(t, set("default", "a: x, b: x")+workload("w", "imageFrom: c"), fn.Options{}, "the images are: a, b")
+
+	hive := render(t, manifest("hive.openshift.io/v1", "ClusterImageSet", "ocp", "spec: {releaseImage: rel, installerImage: inst}")+
+		workload("w", "imageSet: ocp", "imageFrom: installer", "env: {R: {imageFrom: release}}"))
+	hive.has("Deployment/w", app+".image", "inst")
+	hive.has("Deployment/w", app+".env[0].value", "rel")
+	hive.has("ClusterImageSet/ocp", "spec.releaseImage", "rel")
+}

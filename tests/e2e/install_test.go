@@ -1,0 +1,100 @@
+package e2e
+
+import (
+	"debug/elf"
+	"debug/macho"
+	"debug/pe"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/layout"
+	"github.com/google/go-containerregistry/pkg/v1/mutate"
+	"github.com/google/go-containerregistry/pkg/v1/validate"
+)
+
+// doesTheMainJob starts a repository outside the checkout, renders it and arms a resize.
+func doesTheMainJob(t *testing.T, binary string) {
+	dir := t.TempDir()
+	run(t, dir, binary, "init")
+	run(t, dir, binary, "build", "overlays/*", "-o", "rendered/{name}")
+	replace(t, filepath.Join(dir, "overlays/prod/db.yaml"), "50Gi", "80Gi")
+	if out := run(t, dir, binary, "build", "overlays/prod"); !strings.Contains(out, "storage 50Gi -> 80Gi") {
+		t.Errorf("%s did not arm the resize:\n%s", binary, out)
+	}
+}
+
+func TestGoInstallFromAClone(t *testing.T) {
+	dir := t.TempDir()
+	run(t, dir, "git", "clone", "-q", "file://"+root, "clone")
+	run(t, filepath.Join(dir, "clone"), "env", "GOBIN="+dir, "go", "install", "./cmd/render")
+	doesTheMainJob(t, filepath.Join(dir, "render"))
+}
+
+func TestMakeDist(t *testing.T) {
+	dist := t.TempDir()
+	run(t, root, "make", "dist", "DIST="+dist, "VERSION=v1.2.3")
+	native := filepath.Join(dist, "render-linux-"+runtime.GOARCH)
+	if doesTheMainJob(t, native); run(t, "", native, "version") != "render v1.2.3\n" {
+		t.Error("the version is not stamped")
+	}
+	for _, path := range glob(t, dist, "render-linux-*") {
+		binary, err := elf.Open(path)
+		if check(t, err); binary.Section(".interp") != nil {
+			t.Errorf("%s is not static", path)
+		}
+	}
+	// These cannot run here, so only their format is checked.
+	_, err := pe.Open(filepath.Join(dist, "render-windows-amd64.exe"))
+	check(t, err)
+	_, err = macho.Open(filepath.Join(dist, "render-darwin-arm64"))
+	check(t, err)
+
+	files, entrypoint := unpack(t, filepath.Join(dist, "render-image"))
+	list := "{apiVersion: config.kubernetes.io/v1, kind: ResourceList, items: [{apiVersion: render.gitops.dev/v1alpha1, kind: Workload, metadata: {name: a}, spec: {image: a}}]}"
+	if out, err := piped(files, list, filepath.Join(files, entrypoint)); err != nil || !strings.Contains(out, "kind: Deployment") {
+		t.Errorf("the entry point is no KRM function (%v):\n%s", err, out)
+	}
+	if read(t, files, "home/argocd/cmp-server/config/plugin.yaml") != read(t, root, "examples/argocd/plugin.yaml") {
+		t.Error("the image lacks Argo CD's plugin.yaml")
+	}
+}
+
+// unpack returns a directory with the files of this machine's image, and its entry point.
+func unpack(t *testing.T, path string) (dir, entrypoint string) {
+	top, err := layout.ImageIndexFromPath(path)
+	check(t, err)
+	tags, err := top.IndexManifest()
+	check(t, err)
+	index, err := top.ImageIndex(tags.Manifests[0].Digest)
+	check(t, err)
+	platforms, err := index.IndexManifest()
+	check(t, err)
+	i := slices.IndexFunc(platforms.Manifests, func(d v1.Descriptor) bool { return d.Platform.Architecture == runtime.GOARCH })
+	image, err := index.Image(platforms.Manifests[i].Digest)
+	check(t, err)
+	check(t, validate.Image(image))
+	config, err := image.ConfigFile()
+	check(t, err)
+	dir = t.TempDir()
+	tar := exec.Command("tar", "-x", "-C", dir)
+	tar.Stdin = mutate.Extract(image)
+	check(t, tar.Run())
+	return dir, config.Config.Entrypoint[0]
+}
+
+// kubectl kustomize skips the function without a word, so its output must still have the Workloads, and can be piped.
+func TestKubectlKustomizePipedToRender(t *testing.T) {
+	overlay := filepath.Join(root, "overlays/staging")
+	unrendered := run(t, "", "kubectl", "kustomize", "--enable-alpha-plugins", overlay)
+	if !strings.Contains(unrendered, "kind: Workload") {
+		t.Fatalf("the Workloads were dropped:\n%s", unrendered)
+	}
+	if out, err := piped("", unrendered, "render", "build", "-", "--lock", filepath.Join(overlay, "render.lock")); err != nil || out != run(t, "", "render", "build", overlay) {
+		t.Errorf("the pipe gives other objects (%v):\n%s", err, out)
+	}
+}

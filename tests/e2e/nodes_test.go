@@ -1,0 +1,128 @@
+package e2e
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/informers"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/tools/cache"
+)
+
+// nodes stands in for the kubelet and a storage driver: it binds claims and marks pods ready.
+// It also keeps the history that the tests judge by.
+type nodes struct {
+	api kubernetes.Interface
+
+	mu sync.Mutex
+	// ready holds each namespace's ready pods, and outages counts the times that it lost the last one.
+	ready   map[string]map[types.UID]bool
+	outages map[string]int
+	// held lists the namespaces whose new pods stay unready for now.
+	held map[string]bool
+}
+
+func startNodes(ctx context.Context, api kubernetes.Interface) (*nodes, error) {
+	n := &nodes{api: api, ready: map[string]map[types.UID]bool{}, outages: map[string]int{}, held: map[string]bool{}}
+	var errs []error
+	for _, name := range []string{"node-a", "node-b"} {
+		node, err := api.CoreV1().Nodes().Create(ctx, &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}}, metav1.CreateOptions{})
+		if err == nil {
+			node.Spec.Taints = nil // admission marks a new node as not ready
+			_, err = api.CoreV1().Nodes().Update(ctx, node, metav1.UpdateOptions{})
+		}
+		errs = append(errs, err)
+	}
+	for name, isDefault := range map[string]string{"standard": "true", "fast": "false"} {
+		_, err := api.StorageV1().StorageClasses().Create(ctx, &storagev1.StorageClass{
+			ObjectMeta:  metav1.ObjectMeta{Name: name, Annotations: map[string]string{"storageclass.kubernetes.io/is-default-class": isDefault}},
+			Provisioner: "example.com/test", AllowVolumeExpansion: new(true),
+		}, metav1.CreateOptions{})
+		errs = append(errs, err)
+	}
+	factory := informers.NewSharedInformerFactory(api, time.Second)
+	_, podsErr := factory.Core().V1().Pods().Informer().AddEventHandler(cache.ResourceEventHandlerFuncs{
+		AddFunc:    func(o any) { n.pod(ctx, o.(*corev1.Pod), false) },
+		UpdateFunc: func(_, o any) { n.pod(ctx, o.(*corev1.Pod), false) },
+		DeleteFunc: func(o any) {
+			if pod, ok := o.(*corev1.Pod); ok {
+				n.pod(ctx, pod, true)
+			}
+		},
+	})
+	_, claimsErr := factory.Core().V1().PersistentVolumeClaims().Informer().AddEventHandler(cache.ResourceEventHandlerFuncs{
+		AddFunc:    func(o any) { n.bind(ctx, o.(*corev1.PersistentVolumeClaim)) },
+		UpdateFunc: func(_, o any) { n.bind(ctx, o.(*corev1.PersistentVolumeClaim)) },
+	})
+	factory.Start(ctx.Done())
+	return n, errors.Join(append(errs, podsErr, claimsErr)...)
+}
+
+func isReady(pod *corev1.Pod) bool {
+	return pod.DeletionTimestamp == nil && slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
+		return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
+	})
+}
+
+// pod and bind ignore errors, since the informer's next pass tries again.
+func (n *nodes) pod(ctx context.Context, pod *corev1.Pod, gone bool) {
+	n.mu.Lock()
+	if n.ready[pod.Namespace] == nil {
+		n.ready[pod.Namespace] = map[types.UID]bool{}
+	}
+	if ready := n.ready[pod.Namespace]; !gone && isReady(pod) {
+		ready[pod.UID] = true
+	} else if ready[pod.UID] {
+		if delete(ready, pod.UID); len(ready) == 0 {
+			n.outages[pod.Namespace]++
+		}
+	}
+	held := n.held[pod.Namespace]
+	n.mu.Unlock()
+	if gone || held || isReady(pod) || pod.DeletionTimestamp != nil {
+		return
+	}
+	pod = pod.DeepCopy()
+	pod.Status.Phase = corev1.PodRunning
+	pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue, LastTransitionTime: metav1.Now()}}
+	_, _ = n.api.CoreV1().Pods(pod.Namespace).UpdateStatus(ctx, pod, metav1.UpdateOptions{})
+}
+
+func (n *nodes) bind(ctx context.Context, claim *corev1.PersistentVolumeClaim) {
+	if claim.Spec.VolumeName != "" || claim.Spec.StorageClassName == nil {
+		return
+	}
+	_, _ = n.api.CoreV1().PersistentVolumes().Create(ctx, &corev1.PersistentVolume{
+		ObjectMeta: metav1.ObjectMeta{Name: "pv-" + string(claim.UID)},
+		Spec: corev1.PersistentVolumeSpec{
+			Capacity: claim.Spec.Resources.Requests, AccessModes: claim.Spec.AccessModes, VolumeMode: claim.Spec.VolumeMode,
+			StorageClassName:       *claim.Spec.StorageClassName,
+			ClaimRef:               &corev1.ObjectReference{Namespace: claim.Namespace, Name: claim.Name, UID: claim.UID},
+			PersistentVolumeSource: corev1.PersistentVolumeSource{CSI: &corev1.CSIPersistentVolumeSource{Driver: "example.com", VolumeHandle: string(claim.UID)}},
+		},
+	}, metav1.CreateOptions{})
+}
+
+// startSlowly keeps a namespace's new pods unready for long enough that a gap in service would show.
+func (n *nodes) startSlowly(namespace string) {
+	hold := func(on bool) {
+		n.mu.Lock()
+		defer n.mu.Unlock()
+		n.held[namespace] = on
+	}
+	hold(true)
+	time.AfterFunc(3*time.Second, func() { hold(false) })
+}
+
+func (n *nodes) outagesIn(namespace string) int {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return n.outages[namespace]
+}

@@ -1,0 +1,114 @@
+package e2e
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
+)
+
+const workflowPath = ".github/workflows/render.yaml"
+
+// startedRepo returns a repository after render init, a first render and a commit.
+func startedRepo(t *testing.T) string {
+	dir := newRepo(t)
+	run(t, dir, "render", "init")
+	renderAll(t, dir)
+	commitAll(t, dir)
+	return dir
+}
+
+func renderAll(t *testing.T, dir string) {
+	run(t, dir, "render", "build", "overlays/*", "-o", "rendered/{name}")
+}
+
+func replace(t *testing.T, path, old, with string) {
+	write(t, path, strings.Replace(read(t, path), old, with, 1))
+}
+
+// runWorkflow runs the commands of the workflow's steps as GitHub would. It returns the step that failed, and the comment.
+func runWorkflow(t *testing.T, dir, base string) (failed, comment string) {
+	var workflow struct {
+		Jobs map[string]struct{ Steps []struct{ Name, Run string } }
+	}
+	check(t, yaml.Unmarshal([]byte(read(t, dir, workflowPath)), &workflow))
+	binary, err := exec.LookPath("render")
+	check(t, err)
+	// gh needs GitHub, so this one only keeps the comment's body, its last argument.
+	temp, tools := t.TempDir(), t.TempDir()
+	write(t, filepath.Join(tools, "gh"), "#!/bin/sh\nfor body; do :; done\ncp \"$body\" \"$RUNNER_TEMP/comment\"\n")
+	write(t, filepath.Join(temp, "comment"), "")
+	write(t, filepath.Join(temp, "path"), "")
+	path := strings.TrimPrefix(os.Getenv("PATH"), filepath.Dir(binary)+":") // the workflow must install render itself
+	for _, step := range workflow.Jobs["review"].Steps {
+		cmd := exec.Command("bash", "-e", "-c", step.Run)
+		cmd.Dir, cmd.Env = dir, append(os.Environ(), "BASE="+base, "RENDER_URL=file://"+binary, "RUNNER_TEMP="+temp, "PULL_REQUEST=1",
+			"GITHUB_PATH="+filepath.Join(temp, "path"), "GITHUB_STEP_SUMMARY="+filepath.Join(temp, "summary"),
+			"PATH="+strings.Join(append(strings.Fields(read(t, temp, "path")), tools, path), ":"))
+		if out, err := cmd.CombinedOutput(); err != nil {
+			t.Logf("%s: %.600s", step.Name, out)
+			return step.Name, read(t, temp, "comment")
+		}
+	}
+	return "", read(t, temp, "comment")
+}
+
+func TestTheWorkflowReviewsAResizeAndBlocksAnEarlySettle(t *testing.T) {
+	t.Parallel()
+	dir := startedRepo(t)
+	run(t, dir, "actionlint", workflowPath)
+	base := strings.TrimSpace(run(t, dir, "git", "rev-parse", "HEAD"))
+
+	replace(t, filepath.Join(dir, "overlays/prod/db.yaml"), "50Gi", "80Gi")
+	if failed, _ := runWorkflow(t, dir, base); !strings.HasPrefix(failed, "Check") {
+		t.Errorf("with stale output, the step that failed is %q", failed)
+	}
+	renderAll(t, dir)
+	if failed, comment := runWorkflow(t, dir, base); failed != "" || !strings.Contains(comment, "**recreate**") || !strings.Contains(comment, "50Gi -> 80Gi") {
+		t.Errorf("the step %q failed, and the comment is:\n%s", failed, comment)
+	}
+	run(t, dir, "render", "settle", "overlays/prod")
+	renderAll(t, dir)
+	if failed, comment := runWorkflow(t, dir, base); !strings.HasPrefix(failed, "Block") || !strings.Contains(comment, "settle ran before") {
+		t.Errorf("after an early settle the step %q failed, and the comment is:\n%s", failed, comment)
+	}
+}
+
+func TestThePreCommitHookRefusesStaleOutput(t *testing.T) {
+	t.Parallel()
+	dir := startedRepo(t)
+	write(t, filepath.Join(dir, ".git/hooks/pre-commit"), read(t, root, "examples/github/pre-commit"))
+	replace(t, filepath.Join(dir, "base/web.yaml"), "1.4.0", "1.4.1")
+	renderAll(t, dir)
+	run(t, dir, "git", "add", "base")
+	if _, err := command(dir, "git", "commit", "-m", "bump"); err == nil || !strings.Contains(err.Error(), "out of date") {
+		t.Fatalf("a commit without its output: %v", err)
+	}
+	commitAll(t, dir)
+}
+
+func TestTheArgoPatchesApplyToItsRealManifests(t *testing.T) {
+	dir := t.TempDir()
+	check(t, os.CopyFS(dir, os.DirFS(filepath.Join(root, "examples/argocd"))))
+	write(t, filepath.Join(dir, "install.yaml"), read(t, corpus(t, "apps/argo-cd/install.yaml")))
+	write(t, filepath.Join(dir, "kustomization.yaml"), "resources: [install.yaml]\npatches: [{path: repo-server-patch.yaml}, {path: argocd-cm-patch.yaml}]\n")
+	namespace, checked := newNamespace(t), 0
+	for _, o := range parse(t, run(t, dir, "render", "build", ".")) {
+		if o.SetNamespace(namespace); o.GetKind() == "CustomResourceDefinition" {
+			check(t, cluster.client.Create(t.Context(), o))
+		} else if o.GetKind() == "Deployment" && o.GetName() == "argocd-repo-server" {
+			check(t, cluster.client.Create(t.Context(), o, client.DryRunAll))
+			checked++
+		}
+	}
+	if checked != 1 {
+		t.Fatal("the repo server was not found")
+	}
+	run(t, "", "kubectl", "wait", "--for=condition=Established", "crd", "--all")
+	run(t, "", "kubectl", "create", "namespace", "argocd")
+	run(t, dir, "kubectl", "apply", "--dry-run=server", "--validate=strict", "-f", "application.yaml", "-f", "applicationset.yaml")
+}
