@@ -34,11 +34,12 @@ func details(p pair, changes []meaning.Change) (all []Detail) {
 
 // text gives multi-line text as it is, and anything else as YAML.
 func text(n *tree.Node) string {
-	if n == nil {
+	switch {
+	case n == nil:
 		return ""
-	} else if n.Kind == tree.String && strings.Contains(n.Text, "\n") {
+	case n.Kind == tree.String && strings.Contains(n.Text, "\n"):
 		return n.Text
-	} else if len(n.Kids) > 0 {
+	case len(n.Kids) > 0:
 		return string(n.AppendYAML(nil))
 	}
 	item := tree.Node{Kind: tree.List, Kids: []*tree.Node{n}}

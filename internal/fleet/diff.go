@@ -71,7 +71,7 @@ func environments(dir string) (names []string) {
 
 func asIs(r *source.Reader, path string) (diff.Side, diag.List) {
 	in := r.Read(path)
-	problems := append(in.Problems, object.NewIndex(in.Objects).Duplicates()...)
+	problems := slices.Concat(in.Problems, object.NewIndex(in.Objects).Duplicates())
 	if i := slices.IndexFunc(in.Objects, func(o *object.Object) bool { return o.GroupKind == object.Workload }); i >= 0 {
 		problems = append(problems, in.Objects[i].Errorf("", "is not rendered, so its effect on a cluster cannot be judged; build it first, or use render diff --base REF")...)
 	}

@@ -34,7 +34,8 @@ func existing(path string) (dir, rest string) {
 
 // Within returns path as seen from root.
 func Within(root, path string) (string, error) {
-	relative, err := filepath.Rel(root, filepath.Join(existing(path)))
+	dir, rest := existing(path)
+	relative, err := filepath.Rel(root, filepath.Join(dir, rest))
 	if err != nil || !filepath.IsLocal(relative) {
 		return "", fmt.Errorf("%s is outside the Git repository at %s", path, root)
 	}

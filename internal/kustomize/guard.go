@@ -70,7 +70,8 @@ func (b *Builder) read(path string) (*file, error) {
 			return nil, err
 		}
 		f := &file{name: shown(path)}
-		if f.docs, f.problems = tree.Parse(data); f.problems.In(f.name) != nil {
+		f.docs, f.problems = tree.Parse(data)
+		if f.problems.In(f.name); len(f.problems) > 0 {
 			return f, nil
 		}
 		if f.data, err = tree.UTF8(data); bytes.HasPrefix(bytes.TrimSpace(f.data), []byte("{")) {

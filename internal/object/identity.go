@@ -81,7 +81,7 @@ func (o *Object) Clashes(other *Object) bool {
 
 // CompareCopies orders objects of one name by namespace, then by all that tells copies apart.
 func CompareCopies(a, b *Object) int {
-	if c := cmp.Or(strings.Compare(a.Namespace, b.Namespace), a.ID.Compare(b.ID)); c != 0 {
+	if c := cmp.Or(strings.Compare(a.Namespace, b.Namespace), a.Compare(b.ID)); c != 0 {
 		return c
 	}
 	return cmp.Or(strings.Compare(a.Variant(), b.Variant()), bytes.Compare(a.Node.AppendYAML(nil), b.Node.AppendYAML(nil)))

@@ -23,7 +23,7 @@ func (o *Object) Warnf(field, format string, args ...any) diag.List {
 func (o *Object) Own(problems diag.List) diag.List {
 	for i := range problems {
 		p := &problems[i]
-		p.Resource = o.ID.String()
+		p.Resource = o.String()
 		if o.Owner == nil {
 			p.File, p.Line = o.place(func(n *tree.Node) (*tree.Node, bool) { return n.Locate(p.Field) })
 			continue

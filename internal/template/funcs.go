@@ -54,9 +54,6 @@ var library = sync.OnceValue(func() template.FuncMap {
 	return funcs
 })
 
-// Funcs names the functions that templates have beside Go's own operators.
-func Funcs() []string { return slices.Sorted(maps.Keys(library())) }
-
 // funcs returns the metered form of each function that text may call.
 func (m *meter) funcs(text string) template.FuncMap {
 	funcs := template.FuncMap{stepFunc: func(size int) (string, error) { return "", m.charge(size * stepCost) }}

@@ -1,6 +1,7 @@
 package template
 
 import (
+	"os"
 	"strings"
 	"testing"
 )
@@ -23,11 +24,14 @@ func TestTheSameTemplateAlwaysGivesTheSameText(t *testing.T) {
 	}
 }
 
-func TestEveryAllowedFunctionExists(t *testing.T) {
+func TestTheAllowedFunctionsExistAndAreDocumented(t *testing.T) {
 	for name, f := range library() {
 		if f == nil {
 			t.Errorf("sprig has no %s", name)
 		}
+	}
+	if page, err := os.ReadFile("../../docs/workload.md"); err != nil || !strings.Contains(string(page), strings.ReplaceAll(allowed, "\t", "")) {
+		t.Errorf("docs/workload.md lists other functions (%v)", err)
 	}
 }
 

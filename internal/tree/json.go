@@ -12,9 +12,9 @@ import (
 
 // readJSON returns nothing unless text is a series of JSON objects or arrays.
 // The YAML parser cannot stand in: it refuses surrogate pairs, and values back to back as jq prints them.
-func readJSON(text []byte) ([]*yaml.Node, error) {
+func readJSON(text []byte) []*yaml.Node {
 	if start := bytes.TrimSpace(text); len(start) == 0 || (start[0] != '{' && start[0] != '[') {
-		return nil, nil
+		return nil
 	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
@@ -22,9 +22,9 @@ func readJSON(text []byte) ([]*yaml.Node, error) {
 	for {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) && len(open) == 1 {
-			return open[0].Content, nil
+			return open[0].Content
 		} else if err != nil {
-			return nil, nil // flow-style YAML, or a fault that the YAML parser will name
+			return nil // flow-style YAML, or a fault that the YAML parser will name
 		}
 		if token == json.Delim('}') || token == json.Delim(']') {
 			open = open[:len(open)-1]
@@ -35,9 +35,7 @@ func readJSON(text []byte) ([]*yaml.Node, error) {
 		n, parent := jsonNode(token), open[len(open)-1]
 		n.Line, parent.Content = line, append(parent.Content, n)
 		if n.Kind != yaml.ScalarNode {
-			if open = append(open, n); len(open) > MaxDepth+1 {
-				return open[0].Content, errTooDeep
-			}
+			open = append(open, n)
 		}
 	}
 }

@@ -145,12 +145,12 @@ func parseChunk(c Chunk, used *budget) (result parsed) {
 		return parsed{problems: diag.List{{Line: c.Line + 1, Message: fmt.Sprintf(
 			"a document has more than the limit of %d lines and items; split it", maxMarks)}}}
 	}
-	roots, err := readJSON(c.Text)
+	roots := readJSON(c.Text)
 	if roots == nil {
-		roots, err = readYAML(c.Text)
-	}
-	if err != nil {
-		return parsed{problems: diag.List{syntaxProblem(err, c.Line)}}
+		var err error
+		if roots, err = readYAML(c.Text); err != nil {
+			return parsed{problems: diag.List{syntaxProblem(err, c.Line)}}
+		}
 	}
 	for _, root := range roots {
 		conv := converter{firstLine: c.Line, used: used}

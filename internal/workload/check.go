@@ -33,10 +33,10 @@ func (b *builder) check() {
 		b.errorf("spec.imageSet", "%v", err)
 	}
 	// One slip is one error: a misspelt or mistyped image is not also a missing one.
-	fromDecoding := b.Problems[:decoded:decoded]
-	b.Problems = append(fromDecoding, slices.DeleteFunc(b.Problems[decoded:], func(p diag.Problem) bool {
+	fromDecoding := b.Problems[:decoded]
+	b.Problems = slices.Concat(fromDecoding, slices.DeleteFunc(b.Problems[decoded:], func(p diag.Problem) bool {
 		return slices.ContainsFunc(fromDecoding, func(earlier diag.Problem) bool { return explains(earlier, p) })
-	})...)
+	}))
 }
 
 const ttlMessage = "would make Argo CD or Flux run the Job again each time it is cleaned up; remove it"

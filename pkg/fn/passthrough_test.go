@@ -29,7 +29,7 @@ func TestEveryFormOfInputGivesTheCleanFilesResult(t *testing.T) {
 		"a JSON array":      "[" + object + "]",
 		"JSON back to back": "{}\n" + object,
 		"a List":            `{"apiVersion": "v1", "kind": "List", "items": [` + object + `]}`,
-		"a typed list":      `{"apiVersion": "v1", "kind": "ConfigMapList", "metadata": {}, "items": [{` + object[strings.Index(object, `"metadata"`):] + `]}`,
+		"a typed list":      `{"apiVersion": "v1", "kind": "ConfigMapList", "metadata": {}, "items": [` + strings.Replace(object, `"apiVersion": "v1", "kind": "ConfigMap", `, "", 1) + `]}`,
 		"anchors and merges": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a, labels: &team {team: web}}\n" +
 			"data: {<<: [*team, {team: loses, text: loses}], text: \"é😀/\\ntwo\\n\"}\n",
 	} {

@@ -65,12 +65,12 @@ func Settle(in Input, opts Options, how SettleOptions) (*Settlement, error) {
 func (s *Settlement) forget(l *lock.Lock, keys []string) {
 	for _, given := range keys {
 		key := strings.TrimPrefix(given, "/")
-		set, isSet := strings.CutPrefix(key, api.KindImageSet+"/")
-		if isSet && l.ImageSets[set] != "" {
+		switch set, isSet := strings.CutPrefix(key, api.KindImageSet+"/"); {
+		case isSet && l.ImageSets[set] != "":
 			delete(l.ImageSets, set)
-		} else if l.StatefulSets[key] != nil {
+		case l.StatefulSets[key] != nil:
 			delete(l.StatefulSets, key)
-		} else {
+		default:
 			continue
 		}
 		s.Forgotten = append(s.Forgotten, given)
