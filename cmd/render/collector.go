@@ -8,7 +8,7 @@ import (
 
 const (
 	// smallestHeap is the size below which collecting only costs a short run time.
-	smallestHeap = 31 << 20
+	smallestHeap = 27 << 20
 	// runtimeSmallestHeap is the runtime's own floor, which it scales by the collector's percentage.
 	runtimeSmallestHeap = 4 << 20
 	largestHeap         = 768 << 20

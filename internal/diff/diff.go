@@ -54,6 +54,21 @@ func Compare(before, after Side) []Change {
 	return changes
 }
 
+// NeedsContext reports whether the verdicts on some changed objects may depend on unchanged ones:
+// they may where one comes or goes, reads something else, or has a new selector or no replicas.
+func NeedsContext(before, after []*object.Object) bool {
+	old := object.NewIndex(before)
+	return len(before) != len(after) || len(old) != len(before) || slices.ContainsFunc(after, func(o *object.Object) bool {
+		if old[o.ID] == nil {
+			return true
+		}
+		was := old[o.ID][0]
+		return !slices.EqualFunc(refs.Of(was), refs.Of(o), func(a, b refs.Ref) bool { return a.Target == b.Target }) ||
+			!tree.Equal(was.Node.Get("spec", "selector"), o.Node.Get("spec", "selector")) ||
+			(was.Node.Get("spec", "replicas") != nil && o.Node.Get("spec", "replicas") == nil)
+	})
+}
+
 // Sort orders changes, gravest first.
 func Sort(changes []Change) {
 	slices.SortStableFunc(changes, func(a, b Change) int {

@@ -19,12 +19,40 @@ func (f *Fleet) DiffBase(ref string, paths []string) (_ report.Report, problems 
 	if slices.Contains(paths, source.Stdin) {
 		return report.Report{}, diag.From(errors.New("--base needs PATHs in the repository, not standard input"))
 	}
-	base, err := gitrev.Checkout(ref, paths[0])
+	base, err := gitrev.Open(ref, paths[0])
 	if err != nil {
 		return report.Report{}, diag.From(err)
 	}
 	defer func() { problems = append(problems, diag.From(base.Close())...) }()
-	if paths, err = onEitherSide(base, paths); err != nil {
+	// Most of a repository's files are rendered output, which seldom is input too. So those are left out,
+	// unless they are in a PATH, or a kustomization turns out to fail without them.
+	if _, err := base.Fill(notOutput(base, paths)); err != nil {
+		return report.Report{}, diag.From(err)
+	}
+	result, problems := f.diffCopy(ref, base, paths)
+	if problems.Failed() {
+		if more, err := base.Fill(func(string) bool { return true }); more && err == nil {
+			return f.diffCopy(ref, base, paths)
+		}
+	}
+	return result, problems
+}
+
+// notOutput judges a run-level file by the part of each pattern before its first wildcard, so it errs toward copying.
+func notOutput(base *gitrev.Copy, patterns []string) func(string) bool {
+	var prefixes []string
+	for _, pattern := range patterns {
+		path, _ := base.Path(pattern) // onEitherSide reports one that is outside
+		prefixes = append(prefixes, path[:strings.IndexAny(path+"*", "*?[")])
+	}
+	return func(path string) bool {
+		return !strings.HasPrefix(filepath.Base(path), "0000_") || slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(path, prefix) })
+	}
+}
+
+func (f *Fleet) diffCopy(ref string, base *gitrev.Copy, paths []string) (report.Report, diag.List) {
+	paths, err := onEitherSide(base, paths)
+	if err != nil {
 		return report.Report{}, diag.From(err)
 	}
 	targets, err := f.targets(paths, "", f.apart())
@@ -32,12 +60,13 @@ func (f *Fleet) DiffBase(ref string, paths []string) (_ report.Report, problems 
 		return report.Report{}, diag.From(err)
 	}
 	r := f.reader(true)
-	return f.report(targets, func(t target) ([]diff.Change, diag.List) {
-		environment := t.name()
-		if len(targets) == 1 {
-			environment = ""
+	return f.report(targets, len(targets) > 1, func(t target) ([]diff.Change, diag.List) {
+		before, problems := f.renderAt(r, ref, base, t)
+		after, more := f.render(r, t)
+		if problems = append(problems, more...); problems != nil {
+			return nil, problems
 		}
-		return compare(environment, func() (diff.Side, diag.List) { return f.renderAt(r, ref, base, t) }, func() (diff.Side, diag.List) { return f.render(r, t) })
+		return diff.Compare(before, after), nil
 	})
 }
 

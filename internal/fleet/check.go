@@ -9,7 +9,6 @@ import (
 	"render.gitops.dev/render/internal/object"
 	"render.gitops.dev/render/internal/outdir"
 	"render.gitops.dev/render/internal/par"
-	"render.gitops.dev/render/internal/tree"
 )
 
 // Check returns, as a unified diff, what Build would change. It writes nothing.
@@ -51,7 +50,7 @@ func unified(c outdir.Change) string {
 
 // mayHoldSecret errs toward hiding, since the file on the disk may be damaged.
 func mayHoldSecret(name string, data []byte) bool {
-	objects, problems := object.Parse(tree.Parser{}, name, data)
+	objects, problems := object.Parse(name, data)
 	return slices.ContainsFunc(objects, func(o *object.Object) bool { return o.Kind == object.Secret.Kind }) ||
 		(problems != nil && strings.Contains(strings.ToLower(name+string(data)), "secret"))
 }

@@ -5,12 +5,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"sync"
 
 	"render.gitops.dev/render/internal/diag"
 	"render.gitops.dev/render/internal/diff"
-	"render.gitops.dev/render/internal/object"
+	"render.gitops.dev/render/internal/input"
 	"render.gitops.dev/render/internal/report"
 	"render.gitops.dev/render/internal/source"
 )
@@ -21,28 +19,28 @@ func (f *Fleet) Diff(before, after string) (report.Report, diag.List) {
 		return report.Report{}, diag.From(errors.New("standard input can be read only once"))
 	}
 	r := f.reader(true)
-	r.Parser.Seen = new(sync.Map) // most documents are the same on both sides
+	r.SplitOnly = true
 	names := slices.Compact(slices.Sorted(slices.Values(append(environments(before), environments(after)...))))
 	if names == nil {
-		changes, problems := compare("", func() (diff.Side, diag.List) { return asIs(r, before) }, func() (diff.Side, diag.List) { return asIs(r, after) })
+		changes, problems := compareAsIs(r.Read(before), r.Read(after))
 		return report.Report{Changes: changes, Environments: 1}, problems
 	}
 	var targets []target
 	for _, name := range names {
 		targets = append(targets, target{paths: []string{name}})
 	}
-	side := func(root, name string) func() (diff.Side, diag.List) {
-		return func() (diff.Side, diag.List) {
-			if path := filepath.Join(root, name); exists(path) {
-				return asIs(r, path)
-			} else if in := r.Read(root); len(in.Objects) > 0 || in.Problems != nil {
-				return diff.Side{}, append(in.Problems, diag.Errorf(root, "is not a directory of rendered directories, as the other side is")...)
+	side := func(root, name string) input.Input {
+		if path := filepath.Join(root, name); exists(path) {
+			return r.Read(path)
+		} else if environments(root) == nil {
+			if in := r.Read(root); len(in.Objects)+len(in.Unparsed)+len(in.Problems) > 0 {
+				return input.Input{Problems: append(in.Problems, diag.Errorf(root, "is not a directory of rendered directories, as the other side is")...)}
 			}
-			return diff.Side{}, nil
 		}
+		return input.Input{}
 	}
-	return f.report(targets, func(t target) ([]diff.Change, diag.List) {
-		return compare(t.name(), side(before, t.name()), side(after, t.name()))
+	return f.report(targets, true, func(t target) ([]diff.Change, diag.List) {
+		return compareAsIs(side(before, t.name()), side(after, t.name()))
 	})
 }
 
@@ -69,36 +67,18 @@ func environments(dir string) (names []string) {
 	return names
 }
 
-func asIs(r *source.Reader, path string) (diff.Side, diag.List) {
-	in := r.Read(path)
-	problems := slices.Concat(in.Problems, object.NewIndex(in.Objects).Duplicates())
-	if i := slices.IndexFunc(in.Objects, func(o *object.Object) bool { return o.GroupKind == object.Workload }); i >= 0 {
-		problems = append(problems, in.Objects[i].Errorf("", "is not rendered, so its effect on a cluster cannot be judged; build it first, or use render diff --base REF")...)
-	}
-	for _, o := range in.Objects {
-		if in.ByLevel {
-			o.Level, _ = strconv.Atoi(filepath.Base(filepath.Dir(o.File))) // render names these directories
+// report gathers the changes of every target, under its name if named.
+func (f *Fleet) report(targets []target, named bool, work func(target) ([]diff.Change, diag.List)) (report.Report, diag.List) {
+	perTarget, problems := each(f, targets, work)
+	var all []diff.Change
+	for i, changes := range perTarget {
+		for _, c := range changes {
+			if named {
+				c.Environment = filepath.ToSlash(targets[i].name())
+			}
+			all = append(all, c)
 		}
 	}
-	return diff.Side{Objects: in.Objects, ByLevel: in.ByLevel}, problems
-}
-
-func compare(environment string, before, after func() (diff.Side, diag.List)) ([]diff.Change, diag.List) {
-	a, problems := before()
-	b, more := after()
-	if problems = append(problems, more...); problems.Failed() {
-		return nil, problems.Sorted()
-	}
-	changes := diff.Compare(a, b)
-	for i := range changes {
-		changes[i].Environment = filepath.ToSlash(environment)
-	}
-	return changes, problems
-}
-
-func (f *Fleet) report(targets []target, work func(target) ([]diff.Change, diag.List)) (report.Report, diag.List) {
-	perTarget, problems := each(f, targets, work)
-	changes := slices.Concat(perTarget...)
-	diff.Sort(changes)
-	return report.Report{Changes: changes, Environments: len(targets)}, problems
+	diff.Sort(all)
+	return report.Report{Changes: all, Environments: len(targets)}, problems
 }

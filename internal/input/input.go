@@ -17,6 +17,8 @@ type Input struct {
 	Name     string
 	Objects  []*object.Object
 	Problems diag.List
+	// Unparsed holds the files that a reader was told to leave as text.
+	Unparsed []Text
 	// NameRules are the name references that a kustomization has configured, by the referrer's kind.
 	NameRules map[string][]refs.Rule
 	// Images are the entries of an image-references file.
@@ -27,9 +29,15 @@ type Input struct {
 	ByLevel bool
 }
 
+// Text is documents of one file.
+type Text struct {
+	File   string
+	Chunks []tree.Chunk
+}
+
 // FromFile reads YAML or JSON. The objects keep orderedAs as their file name, unless it is "".
-func FromFile(parser tree.Parser, name, orderedAs string, data []byte) Input {
-	objects, problems := object.Parse(parser, name, data)
+func FromFile(name, orderedAs string, data []byte) Input {
+	objects, problems := object.Parse(name, data)
 	if orderedAs != "" {
 		for i, o := range objects {
 			o.OrderedAs, o.Position = orderedAs, i
@@ -40,7 +48,7 @@ func FromFile(parser tree.Parser, name, orderedAs string, data []byte) Input {
 
 // Parse is FromFile for a file that keeps its name if that is a run-level one.
 func Parse(name string, data []byte) Input {
-	return FromFile(tree.Parser{}, name, order.KeptName(name), data)
+	return FromFile(name, order.KeptName(name), data)
 }
 
 // FromKustomize wraps resources that have been through kustomize.
@@ -60,6 +68,7 @@ func Join(name string, inputs []Input) Input {
 	all := Input{Name: name, NameRules: map[string][]refs.Rule{}, Images: map[string]string{}}
 	for _, in := range inputs {
 		all.Objects, all.Problems = append(all.Objects, in.Objects...), append(all.Problems, in.Problems...)
+		all.Unparsed = append(all.Unparsed, in.Unparsed...)
 		all.Authored, all.ByLevel = all.Authored || in.Authored, all.ByLevel || in.ByLevel
 		maps.Copy(all.Images, in.Images)
 		for kind, rules := range in.NameRules {

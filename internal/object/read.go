@@ -8,8 +8,15 @@ import (
 )
 
 // Parse returns the objects in the YAML or JSON of a file.
-func Parse(parser tree.Parser, file string, data []byte) ([]*Object, diag.List) {
-	docs, problems := parser.Parse(data)
+func Parse(file string, data []byte) ([]*Object, diag.List) {
+	chunks, problems := tree.Split(data)
+	objects, more := ParseChunks(file, chunks)
+	return objects, append(problems.In(file), more...)
+}
+
+// ParseChunks is Parse for some of a file's documents.
+func ParseChunks(file string, chunks []tree.Chunk) ([]*Object, diag.List) {
+	docs, problems := tree.ParseChunks(chunks)
 	objects, more := FromNodes(file, docs)
 	return objects, append(problems.In(file), more...)
 }

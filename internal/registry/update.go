@@ -49,15 +49,15 @@ func (u *Update) Run(ctx context.Context, files []string) (string, diag.List) {
 
 func (u *Update) file(ctx context.Context, name string) []outdir.Change {
 	original, err := tree.ReadFile(name)
-	_, problems := object.Parse(tree.Parser{}, name, original)
+	_, problems := object.Parse(name, original)
 	if problems = append(problems, diag.FileError(name, err)...); problems != nil {
 		u.problems = append(u.problems, problems...)
 		return nil
 	}
-	text, _ := tree.UTF8(original) // it has just been parsed
-	var out []byte
-	for _, chunk := range tree.Split(text) {
-		out = append(out, u.document(ctx, name, chunk)...)
+	chunks, _ := tree.Split(original) // it has just been parsed
+	var text, out []byte
+	for _, chunk := range chunks {
+		text, out = append(text, chunk.Text...), append(out, u.document(ctx, name, chunk)...)
 	}
 	if bytes.Equal(out, text) {
 		return nil
@@ -67,7 +67,7 @@ func (u *Update) file(ctx context.Context, name string) []outdir.Change {
 
 // document returns a chunk's text, with its set brought up to date. Any other document keeps its bytes.
 func (u *Update) document(ctx context.Context, file string, chunk tree.Chunk) []byte {
-	objects, _ := object.Parse(tree.Parser{}, file, append(bytes.Repeat([]byte("\n"), chunk.Line), chunk.Text...)) // for the lines
+	objects, _ := object.ParseChunks(file, []tree.Chunk{chunk}) // the whole file has passed
 	if len(objects) != 1 || (objects[0].GroupKind != object.ImageSet && objects[0].GroupKind != object.ClusterImageSet) {
 		return chunk.Text
 	}

@@ -21,10 +21,11 @@ const Stdin = "-"
 // Reader reads PATHs.
 type Reader struct {
 	Stdin     io.Reader
-	Parser    tree.Parser
 	Kustomize kustomize.Builder
 	// Payload says that the output is for an OpenShift release, where an operator's files keep their order.
 	Payload bool
+	// SplitOnly leaves the documents of files in Input.Unparsed.
+	SplitOnly bool
 }
 
 // Read returns what is at path. Its problems are part of the input.
@@ -50,7 +51,11 @@ func (r *Reader) parse(name, orderedAs string, data []byte, err error) input.Inp
 	if err != nil {
 		return input.Input{Name: name, Problems: diag.FileError(name, err)}
 	}
-	in := input.FromFile(r.Parser, name, orderedAs, data)
+	if r.SplitOnly {
+		chunks, problems := tree.Split(data)
+		return input.Input{Name: name, Unparsed: []input.Text{{File: name, Chunks: chunks}}, Problems: problems.In(name)}
+	}
+	in := input.FromFile(name, orderedAs, data)
 	in.Authored = !layout.IsOurs(data)
 	return in
 }

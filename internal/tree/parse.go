@@ -10,11 +10,8 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"render.gitops.dev/render/internal/diag"
 	"render.gitops.dev/render/internal/par"
@@ -31,50 +28,28 @@ const (
 	maxAliasBytes = 16 << 20
 )
 
-// Parser reads YAML and JSON. The zero value is ready to use.
-type Parser struct {
-	// Seen, if set, lets documents with the same text share one parse. Their nodes must then not be changed.
-	Seen *sync.Map
-}
-
 // budget is what the documents of one input have used so far.
 type budget struct{ values, aliasBytes atomic.Int64 }
-
-// Chunk is the text of one document and the number of lines before it.
-type Chunk struct {
-	Text []byte
-	Line int
-}
 
 type parsed struct {
 	docs     []*Node
 	problems diag.List
 }
 
-// Parse reads data with the zero Parser.
-func Parse(data []byte) ([]*Node, diag.List) { return Parser{}.Parse(data) }
-
-// UTF8 returns data as UTF-8 with no byte order mark.
-func UTF8(data []byte) ([]byte, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return text, err
+// Parse returns the documents of YAML or JSON that are neither empty nor broken, and a problem for each broken one.
+func Parse(data []byte) ([]*Node, diag.List) {
+	chunks, problems := Split(data)
+	if problems != nil {
+		return nil, problems
+	}
+	return ParseChunks(chunks)
 }
 
-// Parse returns the documents of data that are neither empty nor broken, and a problem for each broken one.
-func (p Parser) Parse(data []byte) ([]*Node, diag.List) {
-	if len(data) > MaxBytes {
-		return nil, diag.From(errTooLarge)
-	}
-	data, err := UTF8(data)
-	if err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
-		return nil, diag.Errorf("", "not UTF-8 text, nor UTF-16 with a byte order mark; save it as UTF-8")
-	}
-	if line := conflictLine(data); line > 0 {
-		return nil, diag.List{{Line: line, Message: "merge conflict marker; finish the merge"}}
-	}
+// ParseChunks is Parse for some of the result of Split.
+func ParseChunks(chunks []Chunk) ([]*Node, diag.List) {
 	var all parsed
 	used := new(budget)
-	for _, part := range par.Map(Split(data), func(c Chunk) parsed { return p.parseOnce(c, used) }) {
+	for _, part := range par.Map(chunks, func(c Chunk) parsed { return parseChunk(c, used) }) {
 		all.docs, all.problems = append(all.docs, part.docs...), append(all.problems, part.problems...)
 	}
 	if err := used.check(); err != nil {
@@ -91,50 +66,6 @@ func (b *budget) check() error {
 		return fmt.Errorf("more than the limit of %d values; split it", maxValues)
 	}
 	return nil
-}
-
-func conflictLine(data []byte) int {
-	for _, marker := range []string{"\n<<<<<<< ", "\n>>>>>>> "} {
-		if bytes.HasPrefix(data, []byte(marker[1:])) {
-			return 1
-		}
-		if i := bytes.Index(data, []byte(marker)); i >= 0 {
-			return bytes.Count(data[:i], []byte("\n")) + 2
-		}
-	}
-	return 0
-}
-
-// Split cuts data before each document marker, so that documents parse in parallel and fail apart.
-func Split(data []byte) []Chunk {
-	var chunks []Chunk
-	start, startLine, offset, line, directive := 0, 0, 0, 0, false
-	for text := range bytes.Lines(data) {
-		if rest, ok := bytes.CutPrefix(text, []byte("---")); ok && (len(rest) == 0 || rest[0] <= ' ') {
-			if !directive && offset > start {
-				chunks = append(chunks, Chunk{data[start:offset], startLine})
-				start, startLine = offset, line
-			}
-			directive = false
-		}
-		directive = directive || text[0] == '%'
-		offset, line = offset+len(text), line+1
-	}
-	return append(chunks, Chunk{data[start:], startLine})
-}
-
-func (p Parser) parseOnce(c Chunk, used *budget) parsed {
-	if p.Seen == nil {
-		return parseChunk(c, used)
-	}
-	if docs, ok := p.Seen.Load(string(c.Text)); ok {
-		return parsed{docs: docs.([]*Node)}
-	}
-	result := parseChunk(c, used)
-	if result.problems == nil {
-		p.Seen.Store(string(c.Text), result.docs)
-	}
-	return result
 }
 
 func parseChunk(c Chunk, used *budget) (result parsed) {

@@ -30,7 +30,7 @@ var cannotWork = []string{"cannot create pods", "blocks every node drain", "cann
 func seeds(t *testing.T, namespace string, keep func(*object.Object) bool, patterns ...string) (docs []*tree.Node) {
 	for _, pattern := range patterns {
 		for _, file := range glob(t, pattern) {
-			objects, _ := object.Parse(tree.Parser{}, file, []byte(read(t, file))) // a kustomization.yaml is no object
+			objects, _ := object.Parse(file, []byte(read(t, file))) // a kustomization.yaml is no object
 			for _, o := range objects {
 				if keep(o) && !o.IsStub() {
 					o.Node.Get("metadata").Set("namespace", tree.NewString(namespace))
