@@ -66,7 +66,7 @@ func (r Run) unlocked(keys []string) diag.Problem {
 	if len(keys) > most {
 		names += fmt.Sprintf(" and %d more", len(keys)-most)
 	}
-	advice := "run render settle on this input and commit the lock"
+	advice := "run render settle PATH and commit the lock"
 	if r.LockName == "" {
 		advice = "pass --lock FILE, and record it with render settle or build -o"
 	}
@@ -79,7 +79,7 @@ func (r Run) Missing(sets []*object.Object) (problems diag.List) {
 	for _, key := range Gone(r.Lock, sets) {
 		if len(r.Lock.StatefulSets[key].Templates()) > 0 {
 			problems = append(problems, diag.Problem{File: r.LockName, Resource: "StatefulSet " + key, Message: "has claims and is missing from the render. " +
-				"Under a new name, prefix or namespace it would start on empty volumes. Restore it, or if this is meant, run render settle --forget " + key})
+				"Under a new name, prefix or namespace it would start on empty volumes. Restore it, or if this is meant, run render settle --forget " + key + " PATH"})
 		}
 	}
 	return problems
@@ -165,7 +165,7 @@ func (s *statefulSet) compare() {
 	}
 	if s.entry.DeletesClaims = s.run.Record; !s.run.Record {
 		s.errorf(policyField, "is Delete, but the lock has Retain, so a later change could be armed and destroy the claims. "+
-			"Record it first: run render build -o DIR on this input (any scratch DIR will do), and commit the lock")
+			"Record it first: run render build PATH -o DIR (any scratch DIR will do), and commit the lock")
 	}
 }
 

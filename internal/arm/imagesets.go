@@ -17,11 +17,11 @@ func (r Run) CompareImageSets(sets []imageset.Set) (problems diag.List) {
 		case set.Source.GroupKind != object.ImageSet:
 		case ok && locked != digest.String():
 			problems = append(problems, set.Source.Errorf("spec",
-				"is immutable, and differs from the lock; undo the edit and add a set with a new name, or run render settle --forget ImageSet/%s", key)...)
+				"is immutable, and differs from the lock; undo the edit and add a set with a new name, or run render settle --forget ImageSet/%s PATH", key)...)
 		case !ok && set.Immutable && r.Record:
 			r.Lock.ImageSets[key] = digest.String()
 		case !ok && set.Immutable:
-			problems = append(problems, set.Source.Warnf("spec.immutable", "has no effect until the set is in the lock; run render settle")...)
+			problems = append(problems, set.Source.Warnf("spec.immutable", "has no effect until the set is in the lock; run render settle PATH")...)
 		}
 	}
 	return problems

@@ -33,7 +33,7 @@ func (s *statefulSet) arm(changes []meaning.Change) {
 		s.AddSyncOptions("Replace=true")
 	}
 	s.warnf("", "armed for recreation (%s). On the next sync it is deleted and recreated, and all its pods stop at once. %s "+
-		"Next: commit and sync this change as it is. Only once the cluster has the new StatefulSet, run render settle, in a commit of its own",
+		"Next: commit and sync this change as it is. Only once the cluster has the new StatefulSet, run render settle PATH, in a commit of its own",
 		reason, s.fateOfClaims(changes))
 }
 
@@ -69,7 +69,6 @@ func (s *statefulSet) checkOptions() {
 }
 
 func (s *statefulSet) fateOfClaims(changes []meaning.Change) string {
-	removed := slices.ContainsFunc(changes, func(c meaning.Change) bool { return c.New == nil && strings.HasSuffix(c.Field(), "]") })
 	switch {
 	case len(s.entry.Templates()) == 0:
 		return "It has no claims yet."
@@ -77,7 +76,7 @@ func (s *statefulSet) fateOfClaims(changes []meaning.Change) string {
 		return "Its claims are deleted with it, and it starts on empty volumes."
 	case s.mode == api.Discard:
 		return "It starts on empty volumes. The cluster has no Delete policy yet, so the old claims stay until you delete them."
-	case removed:
+	case slices.ContainsFunc(changes, meaning.Change.RemovesClaimTemplate):
 		return "Its claims are kept, at their old size, but those of a removed or renamed template are no longer mounted."
 	}
 	return "Its claims are kept, at their old size and class; storageChange: expand grows them."

@@ -136,7 +136,10 @@ func TestEachHazardIsFlaggedAndItsHarmlessTwinIsNot(t *testing.T) {
 		"early-settle": {
 			scenario{before: db("1Gi"), after: db("2Gi"), settled: true}, scenario{locked: db("1Gi"), before: db("2Gi"), after: db("2Gi"), settled: true},
 		},
-		"old-size":           {scenario{before: db("1Gi"), after: db("2Gi")}, scenario{before: db("1Gi", expand), after: db("2Gi", expand)}},
+		"old-size": {scenario{before: db("1Gi"), after: db("2Gi")}, scenario{before: db("1Gi", expand), after: db("2Gi", expand)}},
+		"unmounted-claims": {
+			scenario{before: db("1Gi"), after: strings.Replace(db("1Gi"), "{data:", "{files:", 1)}, scenario{before: db("1Gi"), after: db("1Gi}, logs: {mountPath: /l, size: 1Gi")},
+		},
 		"policy-lag":         {scenario{before: db("1Gi", deletes), after: db("1Gi")}, scenario{before: db("1Gi"), after: db("1Gi", deletes)}},
 		"growth-while-armed": {scenario{before: db("1Gi") + other("1Gi"), after: db("2Gi") + other("2Gi")}, scenario{before: db("1Gi") + other("1Gi"), after: db("2Gi") + other("1Gi")}},
 	} {

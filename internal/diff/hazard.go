@@ -58,6 +58,9 @@ func warnOfStorage(change *Change, p pair, frozen []meaning.Change) {
 	if resized && change.Verdict == Recreate {
 		change.warn("old-size", "Existing claims keep their old size; only new replicas get the new one. storageChange: expand grows them in place.")
 	}
+	if slices.ContainsFunc(frozen, meaning.Change.RemovesClaimTemplate) && change.Verdict == Recreate {
+		change.warn("unmounted-claims", "The claims of a removed or renamed template are kept, but no longer mounted: the pods start without that data.")
+	}
 	if p.before.TakesClaimsAlong() && !p.after.TakesClaimsAlong() && change.Verdict < Recreate {
 		change.warn("policy-lag", "The cluster deletes its claims with it until this is synced. See that it is before any change that arms it.")
 	}

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"path/filepath"
@@ -18,12 +19,12 @@ func (f *Fleet) Stream(paths []string, w io.Writer) diag.List {
 	if err != nil {
 		return diag.From(err)
 	}
-	result, err := fn.Render(f.load(f.reader(false), targets[0]))
-	if err != nil {
-		return diag.From(err)
+	in, opts := f.load(f.reader(false), targets[0])
+	result, problems := f.renderTarget(targets[0], in, opts)
+	if result != nil {
+		_, err = result.WriteTo(w)
 	}
-	_, err = result.WriteTo(w)
-	return append(result.Warnings, diag.FileError("stdout", err)...)
+	return append(problems, diag.FileError("stdout", err)...)
 }
 
 // built is what one target should leave on the disk.
@@ -48,6 +49,7 @@ func (f *Fleet) Build(paths []string, out string) diag.List {
 
 func (f *Fleet) build(paths []string, out string) (outputs []outdir.Output, locks []outdir.Change, problems diag.List) {
 	targets, err := f.targets(paths, out, hasPlaceholder(out))
+	err = cmp.Or(checkOutput(out), err)
 	if err != nil {
 		return nil, nil, diag.From(err)
 	}
@@ -58,16 +60,16 @@ func (f *Fleet) build(paths []string, out string) (outputs []outdir.Output, lock
 			return built{}, diag.Errorf(t.out, "is also the input, so the next run would read its own output; choose another directory")
 		}
 		opts.Record = t.lock != ""
-		result, err := fn.Render(in, opts)
-		if err != nil {
-			return built{}, diag.From(err)
+		result, problems := f.renderTarget(t, in, opts)
+		if result == nil {
+			return built{}, problems
 		}
 		files, err := result.Files(f.fileOptions(t))
 		b := built{output: outdir.Output{Dir: t.out, Files: files}}
 		if opts.Record {
 			b.lock = outdir.Edit(t.lock, opts.Lock, result.Lock())
 		}
-		return b, append(result.Warnings, diag.From(err)...)
+		return b, append(problems, diag.From(err)...)
 	})
 	for _, b := range all {
 		outputs, locks = append(outputs, b.output), append(locks, b.lock...)

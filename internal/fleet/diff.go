@@ -22,7 +22,7 @@ func (f *Fleet) Diff(before, after string) (report.Report, diag.List) {
 	r.SplitOnly = true
 	names := slices.Compact(slices.Sorted(slices.Values(append(environments(before), environments(after)...))))
 	if names == nil {
-		changes, problems := compareAsIs(r.Read(before), r.Read(after))
+		changes, problems := compareAsIs(readSide(r, before), readSide(r, after))
 		return report.Report{Changes: changes, Environments: 1}, problems
 	}
 	var targets []target
@@ -42,6 +42,15 @@ func (f *Fleet) Diff(before, after string) (report.Report, diag.List) {
 	return f.report(targets, true, func(t target) ([]diff.Change, diag.List) {
 		return compareAsIs(side(before, t.name()), side(after, t.name()))
 	})
+}
+
+// readSide refuses an empty pipe, which means that the command before it failed, and not that everything goes.
+func readSide(r *source.Reader, path string) input.Input {
+	in := r.Read(path)
+	if path == source.Stdin && in.Problems == nil && len(in.Unparsed[0].Chunks[0].Text) == 0 {
+		in.Problems = diag.Errorf(in.Name, "is empty; to compare with nothing, name an empty file")
+	}
+	return in
 }
 
 func exists(path string) bool {

@@ -51,7 +51,7 @@ func (f *Fleet) Settle(paths []string, from string, forget []string) (string, di
 	for i, s := range all {
 		edits = append(edits, s.edit...)
 		forget = slices.DeleteFunc(slices.Clone(forget), func(key string) bool { return slices.Contains(s.Forgotten, key) })
-		news.WriteString(describe(targets[i].lock, s.Settlement, s.edit != nil))
+		news.WriteString(describe(targets[i].lock, s.Settlement, s.edit != nil, from != ""))
 	}
 	if len(forget) > 0 {
 		return "", diag.Errorf("", "--forget %s: no lock has such an entry; write it as the lock does, NAMESPACE/NAME", strings.Join(forget, ", "))
@@ -70,7 +70,7 @@ If that change is not merged and synced yet, restore the lock now (git restore):
 Otherwise render again, and commit the lock and the output on their own.
 `
 
-func describe(lock string, s *fn.Settlement, changed bool) string {
+func describe(lock string, s *fn.Settlement, changed, fromCluster bool) string {
 	var done []string
 	for _, part := range []struct {
 		verb string
@@ -80,9 +80,12 @@ func describe(lock string, s *fn.Settlement, changed bool) string {
 			done = append(done, part.verb+" "+strings.Join(part.keys, ", "))
 		}
 	}
-	if !changed {
+	switch {
+	case !changed && fromCluster:
+		done = []string{"unchanged; the cluster still has what the lock says"}
+	case !changed:
 		done = []string{"nothing to settle"}
-	} else if done == nil {
+	case done == nil:
 		done = []string{"updated"}
 	}
 	return diag.Printable(fmt.Sprintf("%s: %s", lock, strings.Join(done, "; "))) + "\n"

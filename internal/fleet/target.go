@@ -25,6 +25,18 @@ func hasPlaceholder(pattern string) bool {
 	return strings.Contains(pattern, "{name}") || strings.Contains(pattern, "{path}")
 }
 
+// checkOutput refuses what kubectl's -o, or another tool's patterns, would lead one to type.
+func checkOutput(out string) error {
+	rest := strings.NewReplacer("{name}", "", "{path}", "").Replace(out)
+	switch {
+	case strings.Contains(rest, "{") && strings.Contains(rest, "}"):
+		return fmt.Errorf("-o %s: the only placeholders are {name} and {path}", out)
+	case !exists(out) && (slices.Contains([]string{"yaml", "json", "-"}, out) || (rest == out && source.IsManifest(filepath.Base(out)))):
+		return fmt.Errorf("-o %s: -o takes a directory; for one YAML stream, leave it out", out)
+	}
+	return nil
+}
+
 // glob expands the PATHs that a shell has left as patterns.
 func glob(paths []string) (expanded []string) {
 	for _, path := range paths {

@@ -8,6 +8,8 @@ import (
 	"render.gitops.dev/render/internal/tree"
 )
 
+const patchAdvice = "a generated object exists only after kustomize has run, so patch its Workload, or use that one's spec.patches"
+
 // explain shortens kustomize's error, and keeps Secrets out of it: kustomize quotes whole objects and literals.
 func (g *guard) explain(err error) string {
 	message := strings.Join(strings.Fields(err.Error()), " ")
@@ -18,6 +20,9 @@ func (g *guard) explain(err error) string {
 	}
 	if strings.Contains(message, "does not match a config with the following GVK") {
 		message += "; for a Workload, the base needs the configurations file that render init writes"
+	}
+	if strings.Contains(message, "no matches for Id") {
+		message += "; " + patchAdvice
 	}
 	return message
 }

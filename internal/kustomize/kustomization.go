@@ -20,7 +20,7 @@ func (g *guard) kustomization(dir string, f *file) []byte {
 	g.needsOwnSchema = g.needsOwnSchema || (!g.alone && len(k.Items("openapi")) > 0)
 	for _, key := range []string{"helmCharts", "helmChartInflationGenerator"} {
 		if len(k.Items(key)) > 0 {
-			g.errorf(object.Source{File: f.name, Node: k.Get(key)}, "%s needs the Helm plugin, which render does not run; use kustomize build --enable-helm | render build -", key)
+			g.errorf(object.Source{File: f.name, Node: k.Get(key)}, "%s needs the Helm plugin, which render does not run; use kustomize build --enable-helm, with render as its plugin", key)
 		}
 	}
 	g.noteFiles(dir, k)
@@ -90,8 +90,7 @@ func (g *guard) unreachable(objects []*object.Object) (problems diag.List) {
 		k.Node.Each([]string{"patches", "target", "kind"}, func(kind *tree.Node) {
 			if len(workloads) > 0 && object.KindNamed(kind.Text).Info().Types != nil &&
 				!slices.ContainsFunc(objects, func(o *object.Object) bool { return o.Kind == kind.Text }) {
-				problems = append(problems, diag.Problem{Warning: true, File: k.File, Line: int(kind.Line), Message: "this patch matches nothing: " +
-					"a generated " + kind.Text + " exists only after kustomize has run. Patch the Workload, or use its spec.patches"})
+				problems = append(problems, diag.Problem{Warning: true, File: k.File, Line: int(kind.Line), Message: "this patch matches nothing; " + patchAdvice})
 			}
 		})
 	}

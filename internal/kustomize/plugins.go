@@ -24,7 +24,7 @@ func (g *guard) plugins(dir, name string, list *tree.Node, mayRender bool) (kept
 				changed = true
 				g.useConfig(name, config)
 			case config.Str("apiVersion") != "builtin":
-				g.errorf(at, "%s %s is a plugin that render build cannot run; use kustomize build with its plugin flags, piped to render build -",
+				g.errorf(at, "%s %s is a plugin that render build cannot run; use kustomize build, with render as its last plugin",
 					config.Str("kind"), config.Str("metadata", "name"))
 			case changed:
 				g.errorf(at, "a transformer after the render function would run on the generated objects under kustomize, but not here; list the function last")

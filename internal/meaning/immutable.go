@@ -73,6 +73,11 @@ func FrozenSpecFields() (fields []string) {
 	return fields
 }
 
+// RemovesClaimTemplate reports whether a whole claim template goes.
+func (c Change) RemovesClaimTemplate() bool {
+	return c.New == nil && c.Under("spec.volumeClaimTemplates") && !strings.Contains(c.Path, "].")
+}
+
 // Field shortens a change's path to what people call the field: "volumeClaimTemplates[data] storage".
 func (c Change) Field() string {
 	field := strings.TrimPrefix(c.Path, "spec.")

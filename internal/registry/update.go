@@ -82,6 +82,9 @@ func (u *Update) document(ctx context.Context, file string, chunk tree.Chunk) []
 	if len(values) == 0 {
 		return chunk.Text
 	}
+	if set.Immutable {
+		u.problems = append(u.problems, set.Source.Warnf("", "is immutable; if the lock has it already, undo this and fill a set with a new name")...)
+	}
 	edited, err := edit(chunk.Text, values)
 	if err != nil {
 		u.problems = append(u.problems, set.Source.Errorf("", "cannot be edited: %v", err)...)
@@ -99,7 +102,7 @@ func (u *Update) resolve(ctx context.Context, set imageset.Set) (values []value)
 	}
 	release, canList := u.Release, set.Source.GroupKind == object.ImageSet
 	if _, digest, pinned := strings.Cut(set.ReleaseImage, "@"); release != nil && pinned && !slices.Contains(release.Digests, digest) {
-		u.problems = append(u.problems, set.Source.Warnf("spec.releaseImage", "is not the release that --from describes")...)
+		u.problems = append(u.problems, set.Source.Errorf("spec.releaseImage", "is not the release that --from describes; change it, or remove it")...)
 	}
 	if release == nil && set.ReleaseImage != "" {
 		ref, err := pin(ctx, set.ReleaseImage)

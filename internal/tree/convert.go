@@ -121,7 +121,7 @@ func (c *converter) mapping(n *Node, y *yaml.Node, depth int) {
 			key = key.Alias
 		}
 		if key.Kind != yaml.ScalarNode {
-			c.fail(key, "a key must be text; quote a value that starts with {{")
+			c.fail(key, "a key must be text; quote a value that starts with {{, and in a Workload put it under template")
 			continue
 		}
 		kid.Key = key.Value

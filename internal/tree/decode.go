@@ -93,7 +93,12 @@ func (d *decoder) decode(n *Node, v reflect.Value) {
 	case shape.AsTyped && n.Kind < Map:
 		v.SetString(n.Text)
 	case shape.Short != nil && n.Kind < Map:
-		d.field(n, v, shape.Short)
+		before := len(d.problems)
+		if d.field(n, v, shape.Short); len(d.problems) > before && !n.Rewritten {
+			p := &d.problems[before]
+			p.Message = fmt.Sprintf("a lone value here stands for %q, which %s; for the other fields, or the defaults, write a map such as {}",
+				shape.Short.Name, strings.TrimSuffix(p.Message, "; quote it"))
+		}
 	case n.Kind == Null:
 	case shape.Custom:
 		d.custom(n, v)
@@ -154,6 +159,10 @@ func suggest(key string, shape *Shape) string {
 }
 
 func (d *decoder) mapping(n *Node, v reflect.Value) {
+	if n.Kind == List {
+		d.fail(n, "must be a map of NAME: VALUE, not a list")
+		return
+	}
 	if !d.want(n, Map) {
 		return
 	}
@@ -223,7 +232,7 @@ func (d *decoder) custom(n *Node, v reflect.Value) {
 	case *resource.Quantity:
 		var ok bool
 		if *into, ok = n.Quantity(); !ok {
-			d.fail(n, "must be a quantity such as 500m, 2 or 10Gi")
+			d.fail(n, "must be a quantity such as 10Gi or 512Mi, or for CPU 2 or 500m")
 		}
 	case *intstr.IntOrString:
 		if n.Kind == String {

@@ -71,6 +71,7 @@ func Expand(source *object.Object, context Context) Expansion {
 			generate(b)
 		}
 		b.patch()
+		b.warnOfSlips()
 	}
 	if b.Problems.Failed() {
 		return Expansion{Problems: b.Problems}

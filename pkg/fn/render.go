@@ -84,6 +84,7 @@ func start(in Input, opts Options) *pipeline {
 	p.index = object.NewIndex(p.objects)
 	p.report(p.index.Duplicates())
 	p.graph = refs.NewGraph(p.objects)
+	p.report(p.graph.Dangling(p.objects))
 	p.report(order.Assign(p.objects, p.graph))
 	workload.Relate(p.objects)
 	p.statefulSets = arm.Tracked(p.objects)

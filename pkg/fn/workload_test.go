@@ -118,11 +118,12 @@ func TestOneSlipGivesOneErrorWithItsLine(t *testing.T) {
 		"Job.spec.ttlSecondsAfterFinished: would make": {"type: Job", "patches: {Job: {spec: {ttlSecondsAfterFinished: 1}}}"},
 		"matches nothing; this Workload generates":     {"patches: {Service: {}}"},
 		`in.yaml:7: Workload shop/a: spec.patches.Deployment.spec.replica: unknown field; did you mean "replicas"?`: {"patches:", "  Deployment: {spec: {replica: 1}}"},
-		"set security: privileged": {"hostNetwork: true"},
-		"set security: baseline":   {"podSecurityContext: {runAsUser: 0}"},
-		"needs a Service":          {"ingress: a.example.com"},
-		"cannot hand over":         {"handoverFrom: StatefulSet", "storage: {d: {mountPath: /d, size: 1Gi}}"},
-		`no value for "mising"`:    {"env: {A: {template: '{{ .Values.mising }}'}}", "values: {mising: null}"},
+		"set security: privileged":              {"hostNetwork: true"},
+		"set security: baseline":                {"podSecurityContext: {runAsUser: 0}"},
+		`stands for "host", which must be text`: {"ingress: false"},
+		"needs a Service":                       {"ingress: a.example.com"},
+		"cannot hand over":                      {"handoverFrom: StatefulSet", "storage: {d: {mountPath: /d, size: 1Gi}}"},
+		`no value for "mising"`:                 {"env: {A: {template: '{{ .Values.mising }}'}}", "values: {mising: null}"},
 		"in.yaml:7: Deployment shop/a (from Workload a): spec.template.spec.containers[0].resources.requests[memory]: 2Gi is above the limit of 1Gi": {
 			"resources:", "  requests: {memory: 2Gi}", "  limits: {memory: 1Gi}",
 		},
@@ -189,4 +190,16 @@ func TestNamedImagesFollowTheirPrecedence(t *testing.T) {
 	hive.has("Deployment/w", app+".image", "inst")
 	hive.has("Deployment/w", app+".env[0].value", "rel")
 	hive.has("ClusterImageSet/ocp", "spec.releaseImage", "rel")
+}
+
+func TestLikelySlipsGetAWarning(t *testing.T) {
+	for want, spec := range map[string][]string{
+		"spec.storage.d.size: 10 is under a megabyte": {"storage: {d: {mountPath: /d, size: 10}}"},
+		"limits.memory: 512m is under a megabyte":     {"resources: {limits: {memory: 512m}}"},
+		`no port called "web"`:                        {"ports: {http: 80}", "probes: {liveness: {httpGet: {port: web}}}"},
+		"is no template":                              {"values: {a: b}", "config: {A: '{{ .Values.a }}'}"},
+		"":                                            {"ports: {http: 80}", "probes: {liveness: {tcpSocket: {port: http}}}", "values: {a: b}", "config: {A: {template: '{{ .Values.a }}'}}"},
+	} {
+		render(t, workload("a", spec...)).warns(want)
+	}
 }

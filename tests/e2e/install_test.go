@@ -87,14 +87,13 @@ func unpack(t *testing.T, path string) (dir, entrypoint string) {
 	return dir, config.Config.Entrypoint[0]
 }
 
-// kubectl kustomize skips the function without a word, so its output must still have the Workloads, and can be piped.
-func TestKubectlKustomizePipedToRender(t *testing.T) {
-	overlay := filepath.Join(root, "overlays/staging")
-	unrendered := run(t, "", "kubectl", "kustomize", "--enable-alpha-plugins", overlay)
+// kubectl kustomize cannot run the function. It must fail safe, and so must a pipe from it.
+func TestKubectlKustomizeFailsSafe(t *testing.T) {
+	unrendered := run(t, root, "kubectl", "kustomize", "--enable-alpha-plugins", "overlays/dev")
 	if !strings.Contains(unrendered, "kind: Workload") {
 		t.Fatalf("the Workloads were dropped:\n%s", unrendered)
 	}
-	if out, err := piped("", unrendered, "render", "build", "-", "--lock", filepath.Join(overlay, "render.lock")); err != nil || out != run(t, "", "render", "build", overlay) {
-		t.Errorf("the pipe gives other objects (%v):\n%s", err, out)
+	if _, err := piped("", unrendered, "render", "build", "-"); err == nil || !strings.Contains(err.Error(), "which kustomize has renamed") {
+		t.Errorf("a reference to a generator's ConfigMap was left dangling: %v", err)
 	}
 }

@@ -1,0 +1,40 @@
+package fleet
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"render.gitops.dev/render/internal/arm"
+	"render.gitops.dev/render/internal/diag"
+	"render.gitops.dev/render/internal/lock"
+	"render.gitops.dev/render/pkg/fn"
+)
+
+// renderTarget is fn.Render, and refuses a change that goes unarmed only because a directory was named for its file,
+// or a file for its directory, and so the lock was looked for in the wrong place.
+func (f *Fleet) renderTarget(t target, in fn.Input, opts fn.Options) (*fn.Result, diag.List) {
+	result, err := fn.Render(in, opts)
+	if err != nil {
+		return nil, diag.From(err)
+	}
+	if opts.Lock != nil || f.Lock != "" || t.lock == "" {
+		return result, result.Warnings
+	}
+	sets, nearby := arm.Tracked(result.Objects), map[string]bool{}
+	for _, o := range sets {
+		file := cmp.Or(o.Owner, o).File
+		nearby[file+".lock"], nearby[filepath.Join(filepath.Dir(file), lock.FileName)] = true, true
+	}
+	for _, path := range slices.Sorted(maps.Keys(nearby)) {
+		data, _ := readOptional(path) // it is not this render's lock, so it only counts if it can be read
+		other, _ := lock.Parse(path, data)
+		for _, o := range sets {
+			if other != nil && other.StatefulSets[o.Key()] != nil && len(other.StatefulSets[o.Key()].Changes(o)) > 0 {
+				return nil, o.Errorf("", "has changed from its entry in %s, but this PATH's lock would be %s; pass --lock with the right one", path, t.lock)
+			}
+		}
+	}
+	return result, result.Warnings
+}

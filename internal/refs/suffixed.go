@@ -1,0 +1,44 @@
+package refs
+
+import (
+	"strings"
+
+	"render.gitops.dev/render/internal/diag"
+	"render.gitops.dev/render/internal/object"
+)
+
+// generatorStem returns a name less the suffix that kustomize's generators add, or "".
+func generatorStem(name string) string {
+	const length = 10
+	if cut := len(name) - length - 1; cut > 0 && name[cut] == '-' && strings.Trim(name[cut+1:], "2456789bcdfghkmt") == "" {
+		return name[:cut]
+	}
+	return ""
+}
+
+// Dangling reports a Workload that was piped from kustomize, and so still names what a generator has renamed.
+func (g *Graph) Dangling(objects []*object.Object) (problems diag.List) {
+	var renamed []*object.Object
+	for _, o := range objects {
+		if (o.GroupKind == object.ConfigMap || o.GroupKind == object.Secret) && o.Past == nil && o.Owner == nil && generatorStem(o.Name) != "" {
+			renamed = append(renamed, o)
+		}
+	}
+	for _, o := range objects {
+		if o.Owner == nil || renamed == nil {
+			continue
+		}
+		for _, ref := range Of(o) {
+			if len(g.Find(ref.Target)) > 0 {
+				continue
+			}
+			for _, source := range renamed {
+				if source.GroupKind == ref.Target.GroupKind && source.Namespace == o.Namespace && strings.HasSuffix("-"+generatorStem(source.Name), "-"+ref.Target.Name) {
+					problems = append(problems, o.Errorf("", "names the %s %s, which kustomize has renamed to %s; give render build the overlay, not kustomize's output",
+						source.Kind, ref.Target.Name, source.Name)...)
+				}
+			}
+		}
+	}
+	return problems
+}
