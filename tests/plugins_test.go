@@ -59,7 +59,7 @@ func TestAnOverlayReachesTheWorkloadAndItsReferences(t *testing.T) {
 		// Plain objects follow generated ones through two prefixes and a suffix.
 		"service:\n            name: eu-shop-web-v2\n", "kind: ServiceAccount\n  name: eu-shop-web-v2\n  namespace: prod\n", "target: eu-shop-web-v2\n", "serviceName: eu-shop-web-v2\n",
 		// Generated objects follow plain ones.
-		"name: eu-shop-settings-v2-", "secretName: eu-shop-token-v2-", "claimName: eu-shop-uploads-v2\n",
+		"name: eu-shop-settings-v2-", "secretName: eu-shop-token-v2-", "auth-secret: eu-shop-token-v2-", "claimName: eu-shop-uploads-v2\n",
 		// Images and replicas arrive, and a patch of one field leaves the others.
 		"image: example.com/web:2\n", "image: mirror.example.com/proxy:1\n", "image: example.com/shipper:9\n", "- --verbose\n", "replicas: 4\n", "value: \"yes\"\n",
 		"storage: 20Gi\n      storageClassName: eu-shop-fast-v2\n", "operator.openshift.io/spec-hash",

@@ -26,12 +26,15 @@ jobs:
       - name: Check that rendered/ is up to date
         run: render check 'overlays/*' -o 'rendered/{name}'
       - name: Say what the change will do
+        id: review
+        # The label also lets in a pull request that mends a base which does not render.
+        continue-on-error: ${{ contains(github.event.pull_request.labels.*.name, 'accept-risk') }}
         run: |
           render diff --base "$BASE" 'overlays/*' --format markdown >"$RUNNER_TEMP/review.md"
           cat "$RUNNER_TEMP/review.md" >>"$GITHUB_STEP_SUMMARY"
       - name: Comment
         # A fork's token cannot comment; the job's summary has the same text.
-        if: github.event.pull_request.head.repo.full_name == github.repository
+        if: steps.review.outcome == 'success' && github.event.pull_request.head.repo.full_name == github.repository
         env:
           GH_TOKEN: ${{ github.token }}
           PULL_REQUEST: ${{ github.event.pull_request.number }}

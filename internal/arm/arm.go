@@ -77,7 +77,7 @@ func (r Run) unlocked(keys []string) diag.Problem {
 // Missing reports the locked StatefulSets with claims that are not among sets.
 func (r Run) Missing(sets []*object.Object) (problems diag.List) {
 	for _, key := range Gone(r.Lock, sets) {
-		if len(r.Lock.StatefulSets[key].Templates()) > 0 {
+		if r.Lock.StatefulSets[key].MayHaveClaims() {
 			problems = append(problems, diag.Problem{File: r.LockName, Resource: "StatefulSet " + key, Message: "has claims and is missing from the render. " +
 				"Under a new name, prefix or namespace it would start on empty volumes. Restore it, or if this is meant, run render settle --forget " + key + " PATH"})
 		}
@@ -160,7 +160,10 @@ func (s *statefulSet) compare() {
 			s.arm(changes)
 		}
 	}
-	if s.Retention("whenDeleted") != "Delete" || s.entry.DeletesClaims || s.problems.Failed() {
+	if s.run.Record && !s.entry.MayHaveClaims() && !s.problems.Failed() {
+		s.entry.UnsettledClaims = len(s.ClaimTemplates()) > 0
+	}
+	if !s.DeletesClaims("whenDeleted") || s.entry.DeletesClaims || s.problems.Failed() {
 		return
 	}
 	if s.entry.DeletesClaims = s.run.Record; !s.run.Record {
@@ -171,7 +174,7 @@ func (s *statefulSet) compare() {
 
 // holdStill gives the old type of a handover the immutable fields that it has in the cluster.
 func (s *statefulSet) holdStill() {
-	if len(s.entry.Templates()) > 0 {
+	if s.entry.MayHaveClaims() {
 		s.errorf("", "has claims in the lock and cannot hand over: the new type would start on empty volumes")
 		return
 	}

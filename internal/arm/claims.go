@@ -75,14 +75,11 @@ func baseName(name string) string {
 
 // lockedTemplate returns the locked template that name stands for, under whatever digest it has.
 func (s *statefulSet) lockedTemplate(name string) *tree.Node {
-	called := func(name string) func(*tree.Node) bool {
-		return func(t *tree.Node) bool { return object.ClaimName(t) == name }
-	}
-	if i := slices.IndexFunc(s.entry.Templates(), called(name)); i >= 0 {
-		return s.entry.Templates()[i]
+	if locked := object.ClaimNamed(s.entry.Templates(), name); locked != nil {
+		return locked
 	}
 	for _, locked := range s.entry.Templates() {
-		if lockedName := object.ClaimName(locked); baseName(lockedName) == name && !slices.ContainsFunc(s.ClaimTemplates(), called(lockedName)) {
+		if baseName(object.ClaimName(locked)) == name && object.ClaimNamed(s.ClaimTemplates(), object.ClaimName(locked)) == nil {
 			return locked
 		}
 	}

@@ -35,7 +35,7 @@ func (s *statefulSet) holdGrowth(template, locked *tree.Node) []growth {
 	case changed && s.mode != api.Expand, !changed && claim.GrownTo == nil:
 		return nil
 	case changed && size.Cmp(largest) < 0:
-		s.errorf(claimsField, "%s cannot shrink to %s: its claims are recorded at %s, and a claim never shrinks. Keep at least that size", name, size.String(), largest.String())
+		s.errorf(claimsField, "%s cannot shrink to %s: its claims are recorded at %s, and a claim never shrinks. Keep at least that size; or, if that growth never shipped, restore the lock from before it", name, size.String(), largest.String())
 		return nil
 	case changed && claim.Mixed:
 		s.errorf(claimsField, "%s cannot expand: its claims date from a template of another class or mode, and the server would refuse render's copies. "+

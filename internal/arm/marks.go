@@ -41,7 +41,7 @@ func (s *statefulSet) arm(changes []meaning.Change) {
 func (s *statefulSet) checkPolicy(reason string) {
 	switch {
 	case s.mode == api.Discard:
-	case s.entry.DeletesClaims && len(s.entry.Templates()) > 0:
+	case s.entry.DeletesClaims && (s.entry.MayHaveClaims() || len(s.ClaimTemplates()) > 0):
 		s.errorf(policyField, "recreating it (%s) would destroy its claims, since the cluster has Delete. "+
 			"Undo that change; set Retain, sync and run render settle; then make it again. If the data is disposable, set storageChange: discard", reason)
 	case s.TakesClaimsAlong():
@@ -70,12 +70,12 @@ func (s *statefulSet) checkOptions() {
 
 func (s *statefulSet) fateOfClaims(changes []meaning.Change) string {
 	switch {
-	case len(s.entry.Templates()) == 0:
-		return "It has no claims yet."
-	case s.mode == api.Discard && s.entry.DeletesClaims:
-		return "Its claims are deleted with it, and it starts on empty volumes."
+	case s.mode == api.Discard && slices.ContainsFunc(changes, altersClaims):
+		return "It starts on empty volumes. Any old claims are deleted with it if discard was synced before, and else stay behind."
 	case s.mode == api.Discard:
-		return "It starts on empty volumes. The cluster has no Delete policy yet, so the old claims stay until you delete them."
+		return "Its claims are deleted with it if discard was synced before, and else kept."
+	case len(s.entry.Templates()) == 0:
+		return "Any claims are kept, at their old size."
 	case slices.ContainsFunc(changes, meaning.Change.RemovesClaimTemplate):
 		return "Its claims are kept, at their old size, but those of a removed or renamed template are no longer mounted."
 	}

@@ -10,13 +10,15 @@ import (
 	"render.gitops.dev/render/internal/tree"
 )
 
-// isSecret reports whether a change's values must not be shown. Ciphertext is only noise.
+// isHidden reports whether an object's values must not be shown. Ciphertext is only noise.
+func isHidden(o *object.Object) bool {
+	return o.HoldsSecret() || o.GroupKind == object.SealedSecret || o.IsSOPS()
+}
+
+// isSecret is isHidden for one change.
 // It lists what may be shown, so that a misspelt stringData stays hidden too.
 func isSecret(p pair, c meaning.Change) bool {
-	if p.after.Kind != object.Secret.Kind && p.after.GroupKind != object.SealedSecret && !p.after.IsSOPS() && !p.before.IsSOPS() {
-		return false
-	}
-	return !c.Under("type") && !c.Under("immutable") && !c.Under("metadata.labels") && !isMark(c)
+	return p.hidden && !c.Under("type") && !c.Under("immutable") && !c.Under("metadata.labels") && !isMark(c)
 }
 
 func details(p pair, changes []meaning.Change) (all []Detail) {

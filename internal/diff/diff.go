@@ -36,7 +36,10 @@ func newSide(s Side) *side {
 }
 
 // pair is one object before and after. One of the two may be nil.
-type pair struct{ before, after *object.Object }
+type pair struct {
+	before, after *object.Object
+	hidden        bool
+}
 
 type comparison struct{ before, after *side }
 
@@ -55,7 +58,7 @@ func Compare(before, after Side) []Change {
 }
 
 // NeedsContext reports whether the verdicts on some changed objects may depend on unchanged ones:
-// they may where one comes or goes, reads something else, or has a new selector or no replicas.
+// they may where one comes or goes, reads something else, has a new selector, or scales.
 func NeedsContext(before, after []*object.Object) bool {
 	old := object.NewIndex(before)
 	return len(before) != len(after) || len(old) != len(before) || slices.ContainsFunc(after, func(o *object.Object) bool {
@@ -65,7 +68,7 @@ func NeedsContext(before, after []*object.Object) bool {
 		was := old[o.ID][0]
 		return !slices.EqualFunc(refs.Of(was), refs.Of(o), func(a, b refs.Ref) bool { return a.Target == b.Target }) ||
 			!tree.Equal(was.Node.Get("spec", "selector"), o.Node.Get("spec", "selector")) ||
-			(was.Node.Get("spec", "replicas") != nil && o.Node.Get("spec", "replicas") == nil)
+			dropsReplicas(was, o) || o.GroupKind == object.Autoscaler || o.DeletesClaims("whenScaled")
 	})
 }
 

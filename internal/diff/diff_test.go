@@ -81,9 +81,13 @@ func TestEachVerdictComesWithItsCause(t *testing.T) {
 		"update StatefulSet db: disarmed; merge this only once the cluster has recreated it":                  {locked: db("10Gi"), before: db("20Gi"), after: db("20Gi"), settled: true},
 		"update PersistentVolumeClaim data-db-0: storage 10Gi -> 20Gi; the StatefulSet's existing claim is adopted and grown\n" +
 			"update StatefulSet db: metadata.annotations[render.gitops.dev/claim-sizes] (none) -> data=20Gi": {before: db("10Gi", expand), after: db("20Gi", expand)},
-		"data-loss StatefulSet db: whenScaled: Delete removes the claims of 1 of its replicas; replicas 3 -> 2": {
+		"data-loss StatefulSet db: whenScaled: Delete removes the claims of 1 of the replicas; replicas 3 -> 2": {
 			before: db("1Gi", "replicas: 3", "persistentVolumeClaimRetentionPolicy: {whenScaled: Delete}"),
 			after:  db("1Gi", "replicas: 2", "persistentVolumeClaimRetentionPolicy: {whenScaled: Delete}"),
+		},
+		"data-loss HorizontalPodAutoscaler db: whenScaled: Delete removes the claims of 3 of the replicas; maxReplicas 9 -> 2; minReplicas 5 -> 2": {
+			before: db("1Gi", "autoscaling: {minReplicas: 5, maxReplicas: 9}", "persistentVolumeClaimRetentionPolicy: {whenScaled: Delete}"),
+			after:  db("1Gi", "autoscaling: {minReplicas: 2, maxReplicas: 2}", "persistentVolumeClaimRetentionPolicy: {whenScaled: Delete}"),
 		},
 		"rejected Job j: containers[a].image a -> b; the field is immutable, and nothing forces the change": {before: job("j", "a"), after: job("j", "b")},
 		"recreate Job j: containers[a].image a -> b; a hook is made anew each time it runs; the Job runs again": {
@@ -107,6 +111,9 @@ func TestEachHazardIsFlaggedAndItsHarmlessTwinIsNot(t *testing.T) {
 	pods := workload("a", "podLabels: {app: a, tier: web}")
 	level := func(n string) string { return workload("a", "runLevel: "+n) }
 	other := func(size string) string { return strings.Replace(db(size, expand), "name: db", "name: other", 1) }
+	plain := func(more string) string {
+		return manifest("apps/v1", "Deployment", "d", "spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}, "+more+"}")
+	}
 	discard := "storageChange: discard"
 	for name, c := range map[string]struct{ harmful, harmless scenario }{
 		"deleted-data namespace": {scenario{before: manifest("v1", "Namespace", "n1", "")}, scenario{before: manifest("v1", "ConfigMap", "n1", "")}},
@@ -139,6 +146,9 @@ func TestEachHazardIsFlaggedAndItsHarmlessTwinIsNot(t *testing.T) {
 		"old-size": {scenario{before: db("1Gi"), after: db("2Gi")}, scenario{before: db("1Gi", expand), after: db("2Gi", expand)}},
 		"unmounted-claims": {
 			scenario{before: db("1Gi"), after: strings.Replace(db("1Gi"), "{data:", "{files:", 1)}, scenario{before: db("1Gi"), after: db("1Gi}, logs: {mountPath: /l, size: 1Gi")},
+		},
+		"strategy": {
+			scenario{before: plain(""), after: plain("strategy: {type: Recreate}")}, scenario{before: workload("a"), after: workload("a", "strategy: {type: Recreate}")},
 		},
 		"policy-lag":         {scenario{before: db("1Gi", deletes), after: db("1Gi")}, scenario{before: db("1Gi"), after: db("1Gi", deletes)}},
 		"growth-while-armed": {scenario{before: db("1Gi") + other("1Gi"), after: db("2Gi") + other("2Gi")}, scenario{before: db("1Gi") + other("1Gi"), after: db("2Gi") + other("1Gi")}},

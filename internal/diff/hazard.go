@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -26,14 +27,22 @@ func (c comparison) warnOfHazards(change *Change, p pair, all, frozen []meaning.
 	switch {
 	case p.after.GroupKind == object.Service && touches("spec.selector") && c.serves(p.before) && !c.serves(p.after):
 		change.warn("selector", "The new selector matches no running pod, so the Service has no endpoints until new pods are ready. Ship the pods' labels first.")
-	case p.after.GroupKind == object.Service && p.before.Node.Str("spec", "clusterIP") == "None" && p.after.Node.Get("spec", "clusterIP") == nil:
+	case p.after.GroupKind == object.Service && p.before.Node.Str("spec", "clusterIP") == "None" && p.after.Node.Get("spec", "clusterIP") == nil && len(frozen) == 0:
 		change.warn("still-headless", "The server accepts this, but the Service stays headless until it is deleted and made again.")
-	case p.after.Info.Rolls && p.before.Replicas() > 1 && p.after.Node.Get("spec", "replicas") == nil:
+	case p.after.Info.Rolls && p.before.Replicas() > 1 && dropsReplicas(p.before, p.after):
 		then := ""
 		if c.after.scalers()[p.after] != nil {
 			then = " until the autoscaler raises it again"
 		}
 		change.warn("replicas-dropped", "Without replicas, it drops from %d pods to one%s.", p.before.Replicas(), then)
+	}
+	if key := map[object.GroupKind]string{object.Deployment: "strategy", object.StatefulSet: "updateStrategy"}[p.after.GroupKind]; key != "" {
+		rolls := func(o *object.Object) bool {
+			return cmp.Or(o.Node.Str("spec", key, "type"), "RollingUpdate") == "RollingUpdate"
+		}
+		if rolls(p.before) && !rolls(p.after) && p.before.Node.Get("spec", key, "rollingUpdate") == nil {
+			change.warn("strategy", "Server-side apply refuses this, since the defaulted rollingUpdate stays. First ship the old strategy with rollingUpdate spelled out.")
+		}
 	}
 	if p.after.GroupKind == object.StatefulSet {
 		warnOfStorage(change, p, frozen)

@@ -44,6 +44,7 @@ func (c comparison) updated(change *Change, p pair) {
 	if len(all) == 0 && !c.movesLater(p) {
 		return
 	}
+	p.hidden = isHidden(p.before) || isHidden(p.after)
 	change.Details = details(p, all)
 
 	rest := all
@@ -57,9 +58,7 @@ func (c comparison) updated(change *Change, p pair) {
 	change.judge(Update, c.causes(p, rest)...)
 	c.judgeRollout(change, p, rolled)
 	c.judgeRecreate(change, p, frozen)
-	if lost := p.before.Replicas() - p.after.Replicas(); lost > 0 && len(p.after.ClaimTemplates()) > 0 && p.after.Retention("whenScaled") == "Delete" {
-		change.judge(DataLoss, fmt.Sprintf("whenScaled: Delete removes the claims of %d of its replicas", lost))
-	}
+	c.judgeScaling(change, p)
 	c.warnOfHazards(change, p, all, frozen)
 }
 
@@ -86,7 +85,7 @@ func (c comparison) judgeRecreate(change *Change, p pair, frozen []meaning.Chang
 		reasons = append(reasons, fmt.Sprintf("moves from level %d to %d", p.before.Level, p.after.Level))
 		change.warn("later-level", "Flux deletes an object that moves to a later level before it creates it again. "+
 			"To avoid that, first ship it with %s: disabled.", api.FluxPrune)
-	case len(frozen) > 0 && p.after.IsHook():
+	case len(frozen) > 0 && (p.after.IsHook() || p.after.Node.Str("metadata", "name") == ""):
 		reasons = append(reasons, "a hook is made anew each time it runs")
 	case len(frozen) > 0 && !either((*object.Object).IsForced):
 		change.judge(Rejected, append(reasons, "the field is immutable, and nothing forces the change")...)

@@ -55,7 +55,7 @@ func (f *Fleet) diffCopy(ref string, base *gitrev.Copy, paths []string) (report.
 	if err != nil {
 		return report.Report{}, diag.From(err)
 	}
-	targets, err := f.targets(paths, "", f.apart())
+	targets, err := f.targets(glob(paths), "", f.apart())
 	if err != nil {
 		return report.Report{}, diag.From(err)
 	}

@@ -69,6 +69,9 @@ func (f *Fleet) build(paths []string, out string) (outputs []outdir.Output, lock
 		if opts.Record {
 			b.lock = outdir.Edit(t.lock, opts.Lock, result.Lock())
 		}
+		if opts.Record && opts.Lock == nil {
+			problems = append(problems, startedAfresh(t, files)...)
+		}
 		return b, append(problems, diag.From(err)...)
 	})
 	for _, b := range all {

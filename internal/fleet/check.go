@@ -51,6 +51,6 @@ func unified(c outdir.Change) string {
 // mayHoldSecret errs toward hiding, since the file on the disk may be damaged.
 func mayHoldSecret(name string, data []byte) bool {
 	objects, problems := object.Parse(name, data)
-	return slices.ContainsFunc(objects, func(o *object.Object) bool { return o.Kind == object.Secret.Kind }) ||
+	return slices.ContainsFunc(objects, (*object.Object).HoldsSecret) ||
 		(problems != nil && strings.Contains(strings.ToLower(name+string(data)), "secret"))
 }

@@ -1,7 +1,6 @@
 package fleet
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,8 +14,8 @@ import (
 
 // Diff compares two sets of manifests as they are. Two directories of rendered directories are compared one by one.
 func (f *Fleet) Diff(before, after string) (report.Report, diag.List) {
-	if before == source.Stdin && after == source.Stdin {
-		return report.Report{}, diag.From(errors.New("standard input can be read only once"))
+	if err := stdinOnce(before, after); err != nil {
+		return report.Report{}, diag.From(err)
 	}
 	r := f.reader(true)
 	r.SplitOnly = true

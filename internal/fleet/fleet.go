@@ -51,7 +51,7 @@ func (f *Fleet) load(r *source.Reader, t target) (fn.Input, fn.Options) {
 // readOptional returns a file's content, or nil where there is no such file.
 func readOptional(path string) ([]byte, diag.List) {
 	data, err := tree.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) && !exists(path) { // a broken link exists
 		return nil, nil
 	}
 	return data, diag.FileError(path, err)

@@ -37,5 +37,17 @@ func orphans(paths []string, out string) []string {
 		found = append(found, matches(strings.ReplaceAll(pattern, anyName, "*"))...)
 	}
 	slices.Sort(found)
-	return slices.DeleteFunc(slices.Compact(found), func(dir string) bool { return alive[dir] || !source.IsRendered(dir) })
+	found = slices.DeleteFunc(slices.Compact(found), func(dir string) bool { return alive[dir] || !source.IsRendered(dir) })
+	for parent := range parents {
+		if len(found) == 0 || !filepath.IsLocal(filepath.Dir(parent)) || parent == "." {
+			continue
+		}
+		// With eu/* given, the output of us/* is no orphan.
+		for _, cousin := range matches(filepath.Join(filepath.Dir(parent), "[^.]*", "*")) {
+			if !source.IsRendered(cousin) {
+				keep(cousin)
+			}
+		}
+	}
+	return slices.DeleteFunc(found, func(dir string) bool { return alive[dir] })
 }

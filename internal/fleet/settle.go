@@ -1,14 +1,13 @@
 package fleet
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"render.gitops.dev/render/internal/diag"
 	"render.gitops.dev/render/internal/outdir"
-	"render.gitops.dev/render/internal/source"
 	"render.gitops.dev/render/pkg/fn"
 )
 
@@ -18,13 +17,10 @@ func (f *Fleet) apart() bool { return f.Lock == "" || hasPlaceholder(f.Lock) }
 // Settle updates the lock of each PATH, and returns what it did in words. from names the live StatefulSets, or is "".
 func (f *Fleet) Settle(paths []string, from string, forget []string) (string, diag.List) {
 	targets, err := f.targets(glob(paths), "", f.apart())
-	if from == source.Stdin && slices.Contains(paths, source.Stdin) {
-		err = errors.New("standard input can be read only once")
-	}
-	if err != nil {
+	if err = cmp.Or(err, stdinOnce(append([]string{from}, paths...)...)); err != nil {
 		return "", diag.From(err)
 	}
-	r, how := f.reader(len(targets) > 1), fn.SettleOptions{Forget: forget}
+	r, how := f.reader(len(targets) > 1), fn.SettleOptions{Forget: forget, ForgetOnlyGone: len(targets) > 1}
 	if from != "" {
 		how.Live = new(r.Read(from))
 	}
@@ -54,7 +50,7 @@ func (f *Fleet) Settle(paths []string, from string, forget []string) (string, di
 		news.WriteString(describe(targets[i].lock, s.Settlement, s.edit != nil, from != ""))
 	}
 	if len(forget) > 0 {
-		return "", diag.Errorf("", "--forget %s: no lock has such an entry; write it as the lock does, NAMESPACE/NAME", strings.Join(forget, ", "))
+		return "", diag.Errorf("", "--forget %s: no lock has such an entry, or its StatefulSet is still rendered and needs it; write it as the lock does, NAMESPACE/NAME", strings.Join(forget, ", "))
 	}
 	if err := outdir.Apply(nil, edits); err != nil {
 		return "", append(problems, diag.From(err)...)

@@ -1,14 +1,17 @@
 package fleet
 
 import (
+	"bytes"
 	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"render.gitops.dev/render/internal/arm"
 	"render.gitops.dev/render/internal/diag"
 	"render.gitops.dev/render/internal/lock"
+	"render.gitops.dev/render/internal/object"
 	"render.gitops.dev/render/pkg/fn"
 )
 
@@ -37,4 +40,25 @@ func (f *Fleet) renderTarget(t target, in fn.Input, opts fn.Options) (*fn.Result
 		}
 	}
 	return result, result.Warnings
+}
+
+// startedAfresh warns where a new lock takes for the truth a StatefulSet that the output directory has in another form.
+func startedAfresh(t target, files []fn.File) (problems diag.List) {
+	for _, f := range files {
+		if !strings.Contains(f.Name, "_statefulset") {
+			continue
+		}
+		path := filepath.Join(t.out, f.Name)
+		data, _ := readOptional(path) // writing it reports a fault
+		if data == nil || bytes.Equal(data, f.Data) {
+			continue
+		}
+		before, _ := object.Parse(path, data)
+		after, _ := object.Parse(path, f.Data)
+		if len(before) == 1 && len(after) == 1 && !after[0].IsArmed() && (before[0].IsArmed() || len(lock.NewEntry(before[0]).Changes(after[0])) > 0) {
+			problems = append(problems, before[0].Warnf("", "was armed or different here, but %s is new and records it as it is now, unarmed; "+
+				"if its lock was moved or lost, restore that and build again", t.lock)...)
+		}
+	}
+	return problems
 }

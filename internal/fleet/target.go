@@ -42,7 +42,13 @@ func glob(paths []string) (expanded []string) {
 	for _, path := range paths {
 		expanded = append(expanded, matches(path)...)
 	}
-	return expanded
+	// apps/* also matches the locks of the files in apps.
+	given := slices.Sorted(slices.Values(expanded))
+	return slices.DeleteFunc(expanded, func(path string) bool {
+		file, isLock := strings.CutSuffix(path, ".lock")
+		_, found := slices.BinarySearch(given, file)
+		return isLock && found
+	})
 }
 
 func matches(path string) []string {
@@ -54,10 +60,17 @@ func matches(path string) []string {
 	return []string{path}
 }
 
+func stdinOnce(paths ...string) error {
+	if i := slices.Index(paths, source.Stdin); i >= 0 && slices.Contains(paths[i+1:], source.Stdin) {
+		return errors.New("standard input can be read only once; put one of the two in a file")
+	}
+	return nil
+}
+
 // targets makes one target of each PATH if apart, and else one of them all.
 func (f *Fleet) targets(paths []string, out string, apart bool) ([]target, error) {
-	if i := slices.Index(paths, source.Stdin); i >= 0 && slices.Contains(paths[i+1:], source.Stdin) {
-		return nil, errors.New("standard input can be read only once")
+	if err := stdinOnce(paths...); err != nil {
+		return nil, err
 	}
 	if !apart {
 		if hasPlaceholder(f.Lock) {

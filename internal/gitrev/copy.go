@@ -3,6 +3,7 @@ package gitrev
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -35,16 +36,45 @@ func Open(ref, path string) (*Copy, error) {
 	}
 	temp, _ = existing(temp)
 	c := &Copy{Dir: filepath.Join(temp, "tree", filepath.Base(root)), Root: root, temp: temp}
-	_, err = c.git("", "read-tree", "--no-sparse-checkout", commit)
-	listing, listErr := c.git("", "ls-files", "--stage", "-z")
-	if err := errors.Join(err, listErr); err != nil {
+	if err := c.list(commit); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
-	for entry := range strings.FieldsFuncSeq(listing, func(r rune) bool { return r == 0 }) {
-		_, name, _ := strings.Cut(entry, "\t")
-		c.pending, c.hasLinks = append(c.pending, name), c.hasLinks || strings.HasPrefix(entry, "120000")
-	}
 	return c, nil
+}
+
+func (c *Copy) list(commit string) error {
+	if _, err := c.git("", "read-tree", "--no-sparse-checkout", commit); err != nil {
+		return err
+	}
+	listing, err := c.git("", "ls-files", "--stage", "-z")
+	for entry := range strings.FieldsFuncSeq(listing, func(r rune) bool { return r == 0 }) {
+		info, name, _ := strings.Cut(entry, "\t")
+		if c.hasLinks = c.hasLinks || strings.HasPrefix(info, "120000"); strings.HasPrefix(info, "160000") {
+			err = errors.Join(err, c.submodule(name, strings.Fields(info)[1]))
+		} else {
+			c.pending = append(c.pending, name)
+		}
+	}
+	return err
+}
+
+// submodule copies one whole, if the work tree has it. If not, it is empty on both sides.
+func (c *Copy) submodule(name, commit string) error {
+	inner := &Copy{Dir: filepath.Join(c.Dir, name), Root: filepath.Join(c.Root, name)}
+	if _, err := os.Stat(filepath.Join(inner.Root, ".git")); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	var err error
+	if inner.temp, err = os.MkdirTemp(c.temp, ""); err == nil {
+		err = inner.list(commit)
+	}
+	if err == nil {
+		_, err = inner.Fill(func(string) bool { return true })
+	}
+	if err != nil {
+		return fmt.Errorf("the submodule %s lacks the base's commit; fetch it: %w", name, err)
+	}
+	return nil
 }
 
 // git runs with an index of the copy's own.

@@ -1,6 +1,8 @@
 package kustomize
 
 import (
+	"encoding/base64"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +15,7 @@ const patchAdvice = "a generated object exists only after kustomize has run, so 
 // explain shortens kustomize's error, and keeps Secrets out of it: kustomize quotes whole objects and literals.
 func (g *guard) explain(err error) string {
 	message := strings.Join(strings.Fields(err.Error()), " ")
+	message = regexp.MustCompile(" with config: `.*`| from \\[patch: .*\\]").ReplaceAllString(message, "")
 	for _, secret := range g.secretValues() {
 		if secret = strings.Join(strings.Fields(secret), " "); len(secret) > 3 {
 			message = strings.ReplaceAll(message, secret, "***")
@@ -46,6 +49,9 @@ func (g *guard) secretValues() (values []string) {
 		for line := range strings.Lines(string(data)) {
 			add(tree.NewString(line))
 		}
+	}
+	for _, value := range values {
+		values = append(values, base64.StdEncoding.EncodeToString([]byte(value)))
 	}
 	slices.SortFunc(values, func(a, b string) int { return len(b) - len(a) })
 	return values

@@ -23,6 +23,9 @@ func (g *guard) kustomization(dir string, f *file) []byte {
 			g.errorf(object.Source{File: f.name, Node: k.Get(key)}, "%s needs the Helm plugin, which render does not run; use kustomize build --enable-helm, with render as its plugin", key)
 		}
 	}
+	if option := k.Get("buildMetadata").Find(func(n *tree.Node) bool { return n.Text == "managedByLabel" }); option != nil && isTop {
+		g.errorf(object.Source{File: f.name, Node: option}, "managedByLabel names the version of a kustomize binary, and render build has none; use labels")
+	}
 	g.noteFiles(dir, k)
 	for _, path := range [][]string{{"patches", "patch"}, {"patchesJson6902", "patch"}, {"patchesStrategicMerge"}} {
 		k.Each(path, func(inline *tree.Node) { g.inline(f.name, inline) })
@@ -31,10 +34,11 @@ func (g *guard) kustomization(dir string, f *file) []byte {
 		g.plugins(dir, f.name, k.Get(key), false)
 	}
 	kept, changed := g.plugins(dir, f.name, k.Get("transformers"), isTop)
-	if !changed {
+	if !changed && k.Get("sortOptions") == nil {
 		return f.data
 	}
 	k = k.Clone()
+	k.Delete("sortOptions") // render has its own order, and kustomize would warn of a flag
 	k.Set("transformers", &tree.Node{Kind: tree.List, Kids: kept})
 	return k.AppendYAML(nil)
 }
@@ -58,6 +62,17 @@ func (g *guard) noteFiles(dir string, k *tree.Node) {
 	note(k.Get("secretGenerator"), true)
 	if kind := k.Str("kind"); strings.HasSuffix(kind, "Generator") {
 		note(k, kind == "SecretGenerator")
+	}
+	// A generator's file may be YAML that kustomize parses as well.
+	for _, path := range [][]string{{"resources"}, {"patches", "path"}, {"patchesJson6902", "path"}, {"patchesStrategicMerge"}} {
+		k.Each(path, func(n *tree.Node) {
+			if len(g.raw) == 0 || !g.raw[resolve(n)] {
+				return
+			}
+			if f, err := g.builder.read(resolve(n)); err == nil {
+				g.problems = append(g.problems, f.problems...)
+			}
+		})
 	}
 	k.Each([]string{"configurations"}, func(n *tree.Node) { g.configurations[resolve(n)] = true })
 }

@@ -31,9 +31,10 @@ type file struct {
 }
 
 type fileEntry struct {
-	Claims      map[string]Claim        `json:"claims"`
-	Spec        *appsv1.StatefulSetSpec `json:"spec"`
-	WhenDeleted string                  `json:"whenDeleted" enum:"Retain Delete"`
+	Claims          map[string]Claim        `json:"claims"`
+	Spec            *appsv1.StatefulSetSpec `json:"spec"`
+	UnsettledClaims bool                    `json:"unsettledClaims"`
+	WhenDeleted     string                  `json:"whenDeleted" enum:"Retain Delete"`
 }
 
 // Parse reads a lock file. A damaged one is an error, never an empty lock.
@@ -68,7 +69,7 @@ func FromNode(name string, n *tree.Node) (*Lock, diag.List) {
 		if e.Spec == nil || e.Spec.Selector == nil || e.WhenDeleted == "" {
 			problems = append(problems, diag.Problem{Line: int(stored.Line), Field: stored.Key, Message: "the entry needs spec.selector and whenDeleted"})
 		}
-		l.StatefulSets[stored.Key] = &Entry{Frozen(stored.Get("spec")), e.WhenDeleted == "Delete", maps.Collect(maps.All(e.Claims))}
+		l.StatefulSets[stored.Key] = &Entry{Frozen(stored.Get("spec")), e.WhenDeleted == "Delete", e.UnsettledClaims, maps.Collect(maps.All(e.Claims))}
 	}
 	if len(problems) > 0 {
 		return nil, damaged(name, problems)
@@ -92,7 +93,7 @@ func (l *Lock) Bytes() []byte {
 	sets := n.Ensure("statefulSets")
 	for _, key := range slices.Sorted(maps.Keys(l.StatefulSets)) {
 		e := l.StatefulSets[key]
-		stored := fileEntry{Claims: e.Claims, WhenDeleted: "Retain"}
+		stored := fileEntry{Claims: e.Claims, UnsettledClaims: e.UnsettledClaims, WhenDeleted: "Retain"}
 		if e.DeletesClaims {
 			stored.WhenDeleted = "Delete"
 		}

@@ -32,6 +32,8 @@ type Entry struct {
 	Spec *tree.Node
 	// DeletesClaims says that the cluster has, or may have, whenDeleted: Delete.
 	DeletesClaims bool
+	// UnsettledClaims says that Spec has no claim templates, but a render since then has had some.
+	UnsettledClaims bool
 	// Claims holds what the claim templates do not say about the claims themselves.
 	Claims map[string]Claim
 }
@@ -63,7 +65,7 @@ func Frozen(spec *tree.Node) *tree.Node {
 
 // NewEntry returns the entry of a StatefulSet that the cluster has just as it stands.
 func NewEntry(o *object.Object) *Entry {
-	e := &Entry{Spec: Frozen(o.Node.Get("spec")), DeletesClaims: o.Retention("whenDeleted") == "Delete", Claims: map[string]Claim{}}
+	e := &Entry{Spec: Frozen(o.Node.Get("spec")), DeletesClaims: o.DeletesClaims("whenDeleted"), Claims: map[string]Claim{}}
 	for name, size := range o.GrownClaims() {
 		e.Claims[name] = Claim{GrownTo: &size}
 	}
@@ -72,6 +74,9 @@ func NewEntry(o *object.Object) *Entry {
 
 // Templates returns the locked claim templates.
 func (e *Entry) Templates() []*tree.Node { return e.Spec.Items("volumeClaimTemplates") }
+
+// MayHaveClaims reports whether the cluster has, or may have, claims of this StatefulSet.
+func (e *Entry) MayHaveClaims() bool { return len(e.Templates()) > 0 || e.UnsettledClaims }
 
 // Changes lists how a StatefulSet's immutable fields differ from the entry.
 func (e *Entry) Changes(o *object.Object) []meaning.Change {

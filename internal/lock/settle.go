@@ -7,7 +7,6 @@ import (
 
 	"render.gitops.dev/render/internal/meaning"
 	"render.gitops.dev/render/internal/object"
-	"render.gitops.dev/render/internal/tree"
 )
 
 // Settle records that the cluster has applied as the StatefulSet called key.
@@ -19,11 +18,10 @@ func (l *Lock) Settle(key string, applied *object.Object) *Entry {
 	}
 	for _, template := range e.Templates() {
 		name := object.ClaimName(template)
-		i := slices.IndexFunc(old.Templates(), func(t *tree.Node) bool { return object.ClaimName(t) == name })
-		if i < 0 {
+		before, was, claim := object.ClaimNamed(old.Templates(), name), old.Claims[name], e.Claims[name]
+		if before == nil {
 			continue
 		}
-		before, was, claim := old.Templates()[i], old.Claims[name], e.Claims[name]
 		changes := meaning.Compare("spec", before.Get("spec"), template.Get("spec"))
 		if len(changes) == 0 && was.GrownTo != nil && (claim.GrownTo == nil || claim.GrownTo.Cmp(*was.GrownTo) < 0) {
 			claim.GrownTo, claim.Growing = was.GrownTo, true // the growth has not reached the cluster yet

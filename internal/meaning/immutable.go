@@ -22,18 +22,20 @@ var immutable = map[object.GroupKind][]rule{
 	object.ReplicaSet:  {{path: "spec.selector"}},
 	object.Job: {
 		{path: "spec.template"}, {path: "spec.selector"}, {path: "spec.completionMode"}, {path: "spec.podFailurePolicy"},
-		{path: "spec.backoffLimitPerIndex"}, {path: "spec.successPolicy"}, {"spec.completions", notElastic},
+		{path: "spec.backoffLimitPerIndex"}, {path: "spec.successPolicy"}, {path: "spec.managedBy"}, {"spec.completions", changesCompletions},
 	},
 	object.Pod:     {{"spec", notImage}},
-	object.Service: {{"spec.clusterIP", isSet}},
+	object.Service: {{"spec.clusterIP", isSet}, {"spec.type", staysHeadless}, {"spec.loadBalancerClass", staysBalanced}},
 	object.Claim: {
 		{path: "spec.storageClassName"}, {path: "spec.accessModes"}, {path: "spec.volumeMode"}, {path: "spec.selector"},
-		{path: "spec.dataSource"}, {path: "spec.dataSourceRef"}, {"spec.resources.requests.storage", shrinks},
+		{"spec.volumeName", wasSet}, {path: "spec.dataSource"}, {path: "spec.dataSourceRef"}, {"spec.resources.requests.storage", shrinks},
 	},
 	object.ConfigMap:          {{"data", wasImmutable}, {"binaryData", wasImmutable}, {"immutable", wasImmutable}},
 	object.Secret:             {{path: "type"}, {"data", wasImmutable}, {"immutable", wasImmutable}},
 	object.RoleBinding:        {{path: "roleRef"}},
 	object.ClusterRoleBinding: {{path: "roleRef"}},
+	object.PriorityClass:      {{path: "value"}},
+	object.CSIDriver:          {{path: "spec.attachRequired"}, {path: "spec.volumeLifecycleModes"}},
 	object.StorageClass:       {{path: "provisioner"}, {path: "parameters"}, {path: "reclaimPolicy"}, {path: "volumeBindingMode"}},
 }
 
@@ -54,10 +56,26 @@ func shrinks(_, _ *tree.Node, c Change) bool {
 	return after.Cmp(before) < 0
 }
 
-// notElastic lets an indexed Job change completions together with parallelism.
-func notElastic(_, after *tree.Node, _ Change) bool {
-	spec := after.Get("spec")
-	return spec.Str("completionMode") != "Indexed" || spec.Int(1, "completions") != spec.Int(1, "parallelism")
+func wasSet(_, _ *tree.Node, c Change) bool { return c.Old != nil }
+
+func staysHeadless(before, _ *tree.Node, c Change) bool {
+	return before.Str("spec", "clusterIP") == "None" && (c.New.Str() == "NodePort" || c.New.Str() == "LoadBalancer")
+}
+
+func staysBalanced(before, after *tree.Node, _ Change) bool {
+	return before.Str("spec", "type") == "LoadBalancer" && after.Str("spec", "type") == "LoadBalancer"
+}
+
+// changesCompletions knows that it defaults to 1 where there is no parallelism, and that an indexed Job may change both together.
+func changesCompletions(before, after *tree.Node, _ Change) bool {
+	completions := func(job *tree.Node) int {
+		if job.Get("spec", "parallelism") == nil {
+			return job.Int(1, "spec", "completions")
+		}
+		return job.Int(-1, "spec", "completions")
+	}
+	elastic := after.Str("spec", "completionMode") == "Indexed" && completions(after) == after.Int(1, "spec", "parallelism")
+	return completions(before) != completions(after) && !elastic
 }
 
 // IsFrozen reports whether the server refuses c, a change between two normal forms of kind gk.

@@ -49,6 +49,13 @@ var defaults = map[[2]string]string{
 	{"DaemonSetUpdateStrategy", "rollingUpdate"}:           "",
 	{"RollingUpdateDaemonSet", "maxSurge"}:                 "0",
 	{"RollingUpdateDaemonSet", "maxUnavailable"}:           "1",
+	{"DeploymentSpec", "replicas"}:                         "1",
+	{"DeploymentSpec", "revisionHistoryLimit"}:             "10",
+	{"DeploymentSpec", "progressDeadlineSeconds"}:          "600",
+	{"StatefulSetSpec", "replicas"}:                        "1",
+	{"StatefulSetSpec", "revisionHistoryLimit"}:            "10",
+	{"DaemonSetSpec", "revisionHistoryLimit"}:              "10",
+	{"CSIDriverSpec", "attachRequired"}:                    "true",
 	{"JobSpec", "completionMode"}:                          "NonIndexed",
 	{"ServiceSpec", "type"}:                                "ClusterIP",
 	{"ServiceSpec", "sessionAffinity"}:                     "None",
@@ -77,9 +84,9 @@ var dependentDefaults = map[string]func(*tree.Node){
 			n.Ensure("emptyDir")
 		}
 	},
-	"JobSpec": func(n *tree.Node) {
-		if n.Get("completions") == nil && n.Get("parallelism") == nil {
-			n.Set("completions", &tree.Node{Kind: tree.Number, Text: "1"})
+	"ServicePort": func(n *tree.Node) {
+		if tree.Equal(n.Get("targetPort"), n.Get("port")) {
+			n.Delete("targetPort")
 		}
 	},
 	"PersistentVolumeClaim": func(n *tree.Node) {
@@ -135,10 +142,13 @@ func Normalize(n *tree.Node, t reflect.Type) *tree.Node {
 			elem = t.Elem()
 		}
 		for _, kid := range n.Kids {
-			if n.Kind == tree.List {
+			switch {
+			case n.Kind == tree.List:
 				out.Kids = append(out.Kids, Normalize(kid, elem))
-			} else if kid.Kind != tree.Null {
+			case kid.Kind != tree.Null:
 				out.Set(kid.Key, Normalize(kid, elem))
+			case elem != nil && elem.Kind() == reflect.String: // the server keeps the key, with empty text
+				out.Set(kid.Key, tree.NewString(""))
 			}
 		}
 	}

@@ -1,7 +1,6 @@
 package object
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -31,14 +30,22 @@ func (o *Object) ClaimTemplates() []*tree.Node {
 	return o.Node.Items("spec", "volumeClaimTemplates")
 }
 
-// Retention returns one field, whenDeleted or whenScaled, of a StatefulSet's claim retention policy.
-func (o *Object) Retention(when string) string {
-	return cmp.Or(o.Node.Str("spec", "persistentVolumeClaimRetentionPolicy", when), "Retain")
+// DeletesClaims reports whether a StatefulSet's retention policy says Delete for whenDeleted or whenScaled.
+func (o *Object) DeletesClaims(when string) bool {
+	return o.Node.Str("spec", "persistentVolumeClaimRetentionPolicy", when) == "Delete"
 }
 
 // TakesClaimsAlong reports whether deleting the object deletes claims.
 func (o *Object) TakesClaimsAlong() bool {
-	return len(o.ClaimTemplates()) > 0 && o.Retention("whenDeleted") == "Delete"
+	return len(o.ClaimTemplates()) > 0 && o.DeletesClaims("whenDeleted")
+}
+
+// ClaimNamed returns the template of that name, or nil.
+func ClaimNamed(templates []*tree.Node, name string) *tree.Node {
+	if i := slices.IndexFunc(templates, func(t *tree.Node) bool { return ClaimName(t) == name }); i >= 0 {
+		return templates[i]
+	}
+	return nil
 }
 
 // ClaimName returns the name of a claim or claim template.

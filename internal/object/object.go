@@ -129,18 +129,6 @@ func (o *Object) IsLocal() bool {
 // IsArmed reports whether the object is marked for recreation.
 func (o *Object) IsArmed() bool { return o.Annotation(api.ReplaceForce) != "" }
 
-// HasPlainSecret reports whether the object is a Secret with a value that anyone can read.
-func (o *Object) HasPlainSecret() bool {
-	if o.GroupKind != Secret {
-		return false
-	}
-	plain := func(n *tree.Node) bool {
-		return n.Kind != tree.Null && n.Text != "" && (!o.IsSOPS() || !strings.HasPrefix(n.Text, "ENC["))
-	}
-	return o.Node.Get("data").Find(plain) != nil || o.Node.Get("stringData").Find(plain) != nil ||
-		o.Node.Get("metadata", "annotations", api.LastApplied).Find(plain) != nil
-}
-
 // PodTemplate returns the node that has the pod's metadata and spec, or nil.
 func (o *Object) PodTemplate() *tree.Node {
 	if o.Info.PodPath == nil {

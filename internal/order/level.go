@@ -35,6 +35,8 @@ type node struct {
 	*object.Object
 	origin origin
 	refs   []refs.Ref
+	// below is how far a wave lies under that of level 0.
+	below int
 	// users are the objects that need this one.
 	users []*node
 	// earliest is the user with the lowest level.
@@ -60,6 +62,10 @@ func Assign(objects []*object.Object, graph *refs.Graph) (problems diag.List) {
 // read takes what the object says about itself.
 func (n *node) read() (problems diag.List) {
 	n.Component, n.refs = cmp.Or(n.Annotation(api.Component), componentOf(n.OrderedAs), n.Name), refs.Of(n.Object)
+	if wave := n.Annotation(api.ArgoSyncWave); wave != "" {
+		number, _ := strconv.Atoi(wave) // stated reports a bad one
+		n.below = max(0, -defaultLevel-number)
+	}
 	if n.Level, n.origin, problems = stated(n.Object); n.Owner == nil {
 		return problems
 	}
@@ -152,8 +158,8 @@ func (n *node) settle() {
 		return
 	}
 	n.earliest = slices.MinFunc(n.users, func(a, b *node) int {
-		if a.Level != b.Level {
-			return a.Level - b.Level
+		if c := cmp.Or(a.Level-b.Level, b.below-a.below); c != 0 {
+			return c
 		}
 		return a.Compare(b.ID)
 	})
@@ -162,6 +168,9 @@ func (n *node) settle() {
 		n.Level = min(n.Level, n.earliest.Level)
 	case n.origin == unset:
 		n.Level = n.earliest.Level
+	}
+	if n.origin < fromWave && n.Level == 0 {
+		n.below = n.earliest.below
 	}
 }
 
@@ -182,7 +191,7 @@ func (n *node) record() (problems diag.List) {
 	case n.IsHook():
 	// Wave 0 is written only where the object would otherwise follow its user on the next pass.
 	case n.Level != defaultLevel || (n.earliest != nil && n.earliest.Level != n.Level && n.origin != fromRunLevel):
-		n.Annotate(api.ArgoSyncWave, strconv.Itoa(n.Level-defaultLevel))
+		n.Annotate(api.ArgoSyncWave, strconv.Itoa(n.Level-defaultLevel-n.below))
 	}
 	return problems
 }

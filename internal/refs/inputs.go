@@ -37,7 +37,7 @@ func (g *Graph) Inputs(o *object.Object) (inputs []Input) {
 			continue
 		}
 		for _, source := range g.Find(ref.Target) {
-			if source.Annotation(api.Restart) == "false" {
+			if source.Annotation(api.Restart) == "false" || source.Node.Str("spec", "template", "metadata", "annotations", api.Restart) == "false" {
 				continue
 			}
 			keys := ref.keys(o.PodTemplate().Get("spec"))

@@ -27,12 +27,18 @@ func FollowRenames(objects []*object.Object, extra map[string][]Rule) (problems 
 			continue
 		}
 		for _, ref := range Of(o, extra[o.Kind]...) {
-			switch targets := ref.candidates(o, called[kindName{ref.Target.GroupKind, ref.Target.Name}]); {
-			case len(targets) == 1 && len(targets[0].Past.Names()) > 0:
+			targets := ref.candidates(o, called[kindName{ref.Target.GroupKind, ref.Target.Name}])
+			ambiguous := len(targets) > 1 && o.Owner != nil
+			if len(targets) == 1 && targets[0].Name != ref.Target.Name {
+				// kustomize would rename the reference once more if another object has had the new name.
+				if again := ref.candidates(o, called[kindName{ref.Target.GroupKind, targets[0].Name}]); len(again) > 1 {
+					targets, ambiguous = again, true
+				}
+			}
+			if ambiguous {
+				problems = append(problems, o.Errorf("", "%s %q may mean %s or %s; rename one", ref.Target.Kind, ref.Target.Name, targets[0].Key(), targets[1].Key())...)
+			} else if len(targets) == 1 && len(targets[0].Past.Names()) > 0 {
 				ref.retarget(o, targets[0])
-			case len(targets) > 1 && o.Owner != nil:
-				problems = append(problems, o.Errorf("", "%s %q may mean %s or %s; rename one",
-					ref.Target.Kind, ref.Target.Name, targets[0].Key(), targets[1].Key())...)
 			}
 		}
 	}

@@ -4,6 +4,8 @@ package refs
 import (
 	"strings"
 
+	"sigs.k8s.io/kustomize/kyaml/utils"
+
 	"render.gitops.dev/render/internal/object"
 )
 
@@ -35,7 +37,7 @@ func NewRule(path string, to object.GroupKind) Rule {
 }
 
 func rule(path string, to object.GroupKind, use Use) Rule {
-	keys := strings.Split(path, "/")
+	keys := utils.PathSplitter(path, "/")
 	return Rule{keys[:len(keys)-1], keys[len(keys)-1], to, use}
 }
 
@@ -76,13 +78,17 @@ var objectRules = map[object.GroupKind][]Rule{
 		rule("spec/serviceName", object.Service, Names),
 		rule("spec/volumeClaimTemplates/spec/storageClassName", object.StorageClass, Needs),
 	},
-	object.Claim:          {rule("spec/storageClassName", object.StorageClass, Needs)},
+	object.Claim:          {rule("spec/storageClassName", object.StorageClass, Needs), rule("spec/volumeName", object.Volume, Names)},
 	object.ServiceAccount: {rule("imagePullSecrets/name", object.Secret, Needs)},
 	object.Autoscaler:     {rule("spec/scaleTargetRef/name", ownKind, Names)},
 	object.Ingress: {
 		rule("spec/rules/http/paths/backend/service/name", object.Service, Names),
 		rule("spec/defaultBackend/service/name", object.Service, Names),
 		rule("spec/tls/secretName", object.Secret, Names),
+		rule(`metadata/annotations/ingress.kubernetes.io\/auth-secret`, object.Secret, Names),
+		rule(`metadata/annotations/nginx.ingress.kubernetes.io\/auth-secret`, object.Secret, Names),
+		rule(`metadata/annotations/nginx.ingress.kubernetes.io\/auth-tls-secret`, object.Secret, Names),
+		rule(`metadata/annotations/nginx.ingress.kubernetes.io\/fastcgi-params-configmap`, object.ConfigMap, Names),
 	},
 	object.Role:               roleRules,
 	object.ClusterRole:        roleRules,

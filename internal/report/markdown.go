@@ -20,13 +20,22 @@ func (r Report) Markdown() string {
 	}
 	groups := r.groups()
 	head := "### " + r.tally() + "\n\n| Verdict | Object | Why |\n|---|---|---|\n"
-	rows, left := make([]string, len(groups)), room-len(head)
-	for i, g := range groups {
-		rows[i] = r.row(g, "")
-		left -= len(rows[i])
+	rows, left, urgent := make([]string, len(groups)), room-len(head), 0
+	// What is grave keeps its reason before anything mild gets a row.
+	for ; urgent < len(groups) && groups[urgent].Verdict >= diff.Delete; urgent++ {
+		full := r.row(groups[urgent], why(groups[urgent]))
+		if left-len(full) < room/2 {
+			break
+		}
+		rows[urgent], left = full, left-len(full)
+	}
+	leftForRest := left
+	for i, g := range groups[urgent:] {
+		rows[urgent+i] = r.row(g, "")
+		left -= len(rows[urgent+i])
 	}
 	if left < 0 {
-		return r.byVerdict(groups)
+		return head + strings.Join(rows[:urgent], "") + byVerdict(groups[urgent:], leftForRest) + cutNote
 	}
 	cut := false
 	fits := func(extra int) bool {
@@ -103,10 +112,8 @@ func (r Report) block(g *group) string {
 	return "#### " + title + "\n\n" + fence + "diff\n" + body.String() + fence + "\n\n"
 }
 
-// byVerdict is the last resort: a row for each verdict with its count, and as many objects as fit, gravest first.
-func (r Report) byVerdict(groups []*group) string {
-	out := "### " + r.tally() + "\n\n| Verdict | Objects |\n|---|---|\n"
-	left := room - len(out)
+// byVerdict is the last resort: a row for each verdict, with as many objects as fit in left, gravest first.
+func byVerdict(groups []*group, left int) (out string) {
 	for len(groups) > 0 {
 		verdict := groups[0].Verdict
 		end := slices.IndexFunc(groups, func(g *group) bool { return g.Verdict != verdict })
@@ -122,9 +129,9 @@ func (r Report) byVerdict(groups []*group) string {
 			}
 			names = append(names, name)
 		}
-		out, groups = out+"| "+verdictCell(verdict)+" | "+strings.Join(names, ", ")+" |\n", groups[end:]
+		out, groups = out+"| "+verdictCell(verdict)+" | "+strings.Join(names, ", ")+" | |\n", groups[end:]
 	}
-	return out + cutNote
+	return out
 }
 
 // ticks returns a run of backticks that is longer than any in s.

@@ -66,7 +66,7 @@ func TestALongReportLosesDetailsButNoVerdict(t *testing.T) {
 		}
 		r.Changes = append(r.Changes, change("", "last", diff.Create, "new"))
 		got := r.Markdown()
-		wants := []string{fmt.Sprintf("1 data-loss, %d update, 1 create", count), "| **data-loss** | `ConfigMap precious`", "| create |", "were cut"}
+		wants := []string{fmt.Sprintf("1 data-loss, %d update, 1 create", count), "| **data-loss** | `ConfigMap precious` | `gone` |", "| create |", "were cut"}
 		if count <= 2000 {
 			wants = append(wants, fmt.Sprintf("`ConfigMap c%d`", count-1), "`ConfigMap last`")
 		}

@@ -1,6 +1,7 @@
 package template
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -38,7 +39,7 @@ var library = sync.OnceValue(func() template.FuncMap {
 		"toYaml":   toYAML,
 		"required": required,
 		// The built-ins that make text, so that they are metered, and an index that is strict.
-		"print": fmt.Sprint, "printf": fmt.Sprintf, "println": fmt.Sprintln,
+		"print": fmt.Sprint, "printf": printf, "println": fmt.Sprintln,
 		"html": template.HTMLEscaper, "js": template.JSEscaper, "urlquery": template.URLQueryEscaper,
 		"index": index,
 	}
@@ -80,6 +81,16 @@ func values(dict map[string]any) (list []any) {
 	return list
 }
 
+// printf refuses %p, whose address differs from run to run.
+func printf(format string, args ...any) (string, error) {
+	for _, verb := range strings.Split(strings.ReplaceAll(format, "%%", ""), "%")[1:] {
+		if strings.HasPrefix(strings.TrimLeft(verb, "+-# .*[]0123456789"), "p") {
+			return "", errors.New("%p is not deterministic")
+		}
+	}
+	return fmt.Sprintf(format, args...), nil
+}
+
 func toYAML(v any) (string, error) {
 	data, err := yaml.Marshal(v)
 	return strings.TrimSuffix(string(data), "\n"), err
@@ -87,7 +98,7 @@ func toYAML(v any) (string, error) {
 
 func required(message string, v any) (any, error) {
 	if v == nil || v == "" {
-		return nil, fmt.Errorf("%s", message)
+		return nil, errors.New(message)
 	}
 	return v, nil
 }

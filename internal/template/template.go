@@ -61,6 +61,10 @@ func Run(text string, data map[string]any) (string, error) {
 	if err := t.Execute(m, data); err != nil {
 		return "", explain(err)
 	}
+	// text/template prints this for a null that no key led to, such as the first of an empty list.
+	if strings.Contains(m.String(), "<no value>") && !strings.Contains(text, "<no value>") {
+		return "", errors.New("the template prints a value that is missing or null")
+	}
 	return m.String(), nil
 }
 

@@ -39,6 +39,8 @@ func TestRefusals(t *testing.T) {
 	cases := map[string]string{
 		`{{ .Values.z }}`:                             `no value for "z"`,
 		`{{ index .Values "z" }}`:                     `no value for "z"`,
+		`{{ first list }}`:                            "missing or null",
+		`{{ printf "%p" .Values }}`:                   "not deterministic",
 		`{{ fromJson "{" }}`:                          "unexpected end",
 		`{{ div 1 0 }}`:                               "divide by zero",
 		`{{ range 100000 }}0123456789abcdef{{ end }}`: "output passes the limit",

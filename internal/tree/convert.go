@@ -171,7 +171,7 @@ func (c *converter) scalar(n *Node, y *yaml.Node) {
 	_, isBool := booleans[y.Value]
 	switch y.ShortTag() {
 	case "!!str", "!!merge":
-		if isBool && y.Style == 0 && !c.kustomized {
+		if isBool && y.Style == 0 && !c.kustomized && !c.keepOrder { // kustomize and SOPS read yes as text
 			n.Kind = Bool
 		}
 	case "!!null":

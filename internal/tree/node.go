@@ -238,9 +238,6 @@ func (n *Node) Value() any {
 		if i, err := strconv.ParseInt(n.Literal(), 10, 64); err == nil {
 			return i
 		}
-		if !n.Rewritten && json.Valid([]byte(n.Text)) {
-			return json.Number(n.Text) // 1.10 stays 1.10 in a template
-		}
 		return json.Number(n.Literal())
 	case Map:
 		m := make(map[string]any, len(n.Kids))

@@ -3,6 +3,7 @@ package validate
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -19,8 +20,15 @@ func (c *checker) container(at *field.Path, k *corev1.Container, pod podScope, i
 	c.ports(at.Child("ports"), k.Ports, pod)
 	c.env(at, k)
 	c.resources(at.Child("resources"), &k.Resources)
+	for _, claim := range k.Resources.Claims {
+		c.must(slices.ContainsFunc(pod.ResourceClaims, func(own corev1.PodResourceClaim) bool { return own.Name == claim.Name }), at, "resources.claims", "must name an entry of the pod's resourceClaims")
+	}
+	for _, policy := range k.ResizePolicy {
+		oneOf(c, policy.ResourceName, at, "resizePolicy.resourceName", corev1.ResourceCPU, corev1.ResourceMemory)
+		oneOf(c, policy.RestartPolicy, at, "resizePolicy.restartPolicy", corev1.NotRequired, corev1.RestartContainer)
+	}
 	c.mounts(at, k, pod)
-	c.containerSecurity(at.Child("securityContext"), k.SecurityContext)
+	c.containerSecurity(at.Child("securityContext"), k.SecurityContext, pod.PodSpec)
 	if isInit && ptr.Deref(k.RestartPolicy, "") != corev1.ContainerRestartPolicyAlways {
 		c.must(k.Lifecycle == nil && k.LivenessProbe == nil && k.ReadinessProbe == nil && k.StartupProbe == nil, at, "",
 			"an init container cannot have probes or lifecycle hooks, unless it is a native sidecar")
@@ -80,6 +88,8 @@ func (c *checker) mounts(at *field.Path, k *corev1.Container, pod podScope) {
 		c.must(m.ReadOnly || ptr.Deref(m.RecursiveReadOnly, corev1.RecursiveReadOnlyDisabled) == corev1.RecursiveReadOnlyDisabled, at, "recursiveReadOnly", "needs readOnly")
 	}
 	for i, d := range k.VolumeDevices {
-		uses(at.Child("volumeDevices").Index(i), d.Name, "devicePath", d.DevicePath)
+		at := at.Child("volumeDevices").Index(i)
+		uses(at, d.Name, "devicePath", d.DevicePath)
+		c.must(!slices.ContainsFunc(k.VolumeMounts, func(m corev1.VolumeMount) bool { return m.Name == d.Name }), at, "name", "is in volumeMounts too")
 	}
 }

@@ -9,10 +9,10 @@ import (
 )
 
 // dataKeys checks one map of a ConfigMap or Secret, and returns its size.
-func dataKeys[V string | []byte](c *checker, name string, data map[string]V) (size int) {
+func dataKeys[V string | []byte](data map[string]V, invalid func(key string)) (size int) {
 	for key, value := range data {
 		if size += len(value); len(dataKey.problems(key)) > 0 {
-			c.is(dataKey, key, field.NewPath(name).Key(key), "")
+			invalid(key)
 		}
 	}
 	return size
@@ -21,7 +21,10 @@ func dataKeys[V string | []byte](c *checker, name string, data map[string]V) (si
 const tooLarge = "must be at most 1 MiB in all"
 
 func (c *checker) configMap(o *corev1.ConfigMap) {
-	c.must(dataKeys(c, "data", o.Data)+dataKeys(c, "binaryData", o.BinaryData) <= corev1.MaxSecretSize, nil, "data", tooLarge)
+	in := func(name string) func(string) {
+		return func(key string) { c.is(dataKey, key, field.NewPath(name).Key(key), "") }
+	}
+	c.must(dataKeys(o.Data, in("data"))+dataKeys(o.BinaryData, in("binaryData")) <= corev1.MaxSecretSize, nil, "data", tooLarge)
 	for key := range o.BinaryData {
 		_, twice := o.Data[key]
 		c.must(!twice, field.NewPath("binaryData").Key(key), "", "is also a key of data")
@@ -40,7 +43,11 @@ func (c *checker) secret(o *corev1.Secret) {
 	for key, value := range o.StringData {
 		data[key] = []byte(value)
 	}
-	c.must(dataKeys(c, "data", data) <= corev1.MaxSecretSize, nil, "data", tooLarge)
+	// The key is not shown: with no space after its colon, it holds the value.
+	invalid := func(string) {
+		c.fail(field.NewPath("data"), "has a key with other than letters, digits, -, _ and .; is a space missing after a colon?")
+	}
+	c.must(dataKeys(data, invalid) <= corev1.MaxSecretSize, nil, "data", tooLarge)
 	for _, key := range secretKeys[o.Type] {
 		at := field.NewPath("data").Key(key)
 		value, present := data[key]

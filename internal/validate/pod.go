@@ -3,6 +3,8 @@ package validate
 import (
 	"cmp"
 	"math"
+	"slices"
+	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -13,7 +15,27 @@ import (
 
 func (c *checker) template(at *field.Path, t *corev1.PodTemplateSpec, claims []corev1.PersistentVolumeClaim) {
 	c.labelsAndAnnotations(at.Child("metadata"), t.Labels, t.Annotations)
+	c.podAnnotations(at.Child("metadata", "annotations"), t.Annotations, &t.Spec)
 	c.pod(at.Child("spec"), &t.Spec, claims)
+}
+
+// podAnnotations checks the annotations that the server gives a meaning.
+func (c *checker) podAnnotations(at *field.Path, annotations map[string]string, p *corev1.PodSpec) {
+	isProfile := func(value string, names ...string) bool {
+		return strings.HasPrefix(value, "localhost/") || slices.Contains(append(names, "runtime/default", "unconfined"), value)
+	}
+	for key, value := range annotations {
+		switch name, forAppArmor := strings.CutPrefix(key, "container.apparmor.security.beta.kubernetes.io/"); {
+		case forAppArmor:
+			c.must(slices.ContainsFunc(slices.Concat(p.Containers, p.InitContainers), func(k corev1.Container) bool { return k.Name == name }), at.Key(key), "", "names no container of the pod")
+			c.must(isProfile(value, ""), at.Key(key), "", "must be runtime/default, unconfined or localhost/NAME")
+		case strings.Contains(key, "seccomp.security.alpha.kubernetes.io/"):
+			c.must(isProfile(value, "docker/default"), at.Key(key), "", "must be runtime/default, unconfined or localhost/NAME")
+		case key == corev1.PodDeletionCost:
+			cost, err := strconv.ParseInt(value, 10, 32)
+			c.must(err == nil && (cost < 0 || strconv.FormatInt(cost, 10) == value), at.Key(key), "", "must be a whole number")
+		}
+	}
 }
 
 // podScope is what the containers of one pod are checked against.
@@ -25,6 +47,9 @@ type podScope struct {
 func (c *checker) pod(at *field.Path, p *corev1.PodSpec, claims []corev1.PersistentVolumeClaim) {
 	scope := podScope{p, map[string]bool{}, map[string]bool{}, map[string]bool{}}
 	for i := range p.Volumes {
+		if slices.ContainsFunc(claims, func(claim corev1.PersistentVolumeClaim) bool { return claim.Name == p.Volumes[i].Name }) {
+			continue // a claim template takes the place of a volume of its name
+		}
 		at := at.Child("volumes").Index(i)
 		unique(c, scope.volumes, p.Volumes[i].Name, at, "name")
 		c.volume(at, &p.Volumes[i])
@@ -61,7 +86,13 @@ func (c *checker) pod(at *field.Path, p *corev1.PodSpec, claims []corev1.Persist
 	}
 	c.must(!p.HostPID || !ptr.Deref(p.ShareProcessNamespace, false), at, "shareProcessNamespace", "cannot go with hostPID")
 	c.must(ptr.Deref(p.HostUsers, true) || (!p.HostNetwork && !p.HostPID && !p.HostIPC), at, "hostUsers", "cannot be false with hostNetwork, hostPID or hostIPC")
-	c.podSecurity(at.Child("securityContext"), p.SecurityContext)
+	gates := map[string]bool{}
+	for i, gate := range p.SchedulingGates {
+		c.is(labelKey, gate.Name, at.Child("schedulingGates").Index(i), "name")
+		unique(c, gates, gate.Name, at.Child("schedulingGates").Index(i), "name")
+	}
+	c.podResources(at, p)
+	c.podSecurity(at.Child("securityContext"), p)
 	c.dns(at, p)
 	c.scheduling(at, p)
 }
@@ -71,6 +102,7 @@ func (c *checker) dns(at *field.Path, p *corev1.PodSpec) {
 	config := ptr.Deref(p.DNSConfig, corev1.PodDNSConfig{})
 	c.must(p.DNSPolicy != corev1.DNSNone || len(config.Nameservers) > 0, at, "dnsConfig.nameservers", "is required with dnsPolicy None")
 	c.must(len(config.Nameservers) <= 3, at, "dnsConfig.nameservers", "must have at most 3 entries")
+	c.must(len(config.Searches) <= 32, at, "dnsConfig.searches", "must have at most 32 entries")
 	for _, server := range config.Nameservers {
 		c.ip(server, at.Child("dnsConfig", "nameservers"))
 	}

@@ -5,6 +5,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"render.gitops.dev/render/internal/tree"
 )
 
 func isStandardResource(name string) bool {
@@ -15,9 +17,28 @@ func isExtendedResource(name string) bool {
 	return strings.Contains(name, "/") && !strings.Contains(name, corev1.ResourceDefaultNamespacePrefix)
 }
 
+func (c *checker) podResources(at *field.Path, p *corev1.PodSpec) {
+	if p.Resources != nil {
+		c.resources(at.Child("resources"), p.Resources)
+	}
+	c.amounts(p.Overhead, at, "overhead")
+	for i, claim := range p.ResourceClaims {
+		at := at.Child("resourceClaims").Index(i)
+		c.is(dnsLabel, claim.Name, at, "name")
+		c.exactlyOne(&claim, at, "resourceClaimName and resourceClaimTemplateName")
+	}
+}
+
 func (c *checker) resources(at *field.Path, r *corev1.ResourceRequirements) {
 	c.amounts(r.Limits, at, "limits")
 	c.amounts(r.Requests, at, "requests")
+	for name, limit := range r.Limits {
+		if size, huge := strings.CutPrefix(string(name), corev1.ResourceHugePagesPrefix); huge {
+			page, ok := tree.NewString(size).Quantity()
+			c.must(ok && page.Value() > 0 && limit.Value()%page.Value() == 0, at.Child("limits").Key(string(name)), "", "must be a whole number of pages")
+			c.must(!r.Limits.Cpu().IsZero() || !r.Limits.Memory().IsZero() || !r.Requests.Cpu().IsZero() || !r.Requests.Memory().IsZero(), at, "", "needs cpu or memory beside huge pages")
+		}
+	}
 	for name, request := range r.Requests {
 		limit, limited := r.Limits[name]
 		switch exact := isExtendedResource(string(name)) || strings.HasPrefix(string(name), corev1.ResourceHugePagesPrefix); {

@@ -18,17 +18,16 @@ func (c *checker) budget(at *field.Path, s *policyv1.PodDisruptionBudgetSpec) {
 	oneOfSet(c, s.UnhealthyPodEvictionPolicy, at, "unhealthyPodEvictionPolicy", policyv1.AlwaysAllow, policyv1.IfHealthyBudget)
 }
 
-func (c *checker) scaleRange(at *field.Path, kind, name string, fewest *int32, most int32) {
-	c.is(pathSegment, kind, at, "scaleTargetRef.kind")
-	c.is(pathSegment, name, at, "scaleTargetRef.name")
+func (c *checker) scaleRange(at *field.Path, target autoscalingv2.CrossVersionObjectReference, fewest *int32, most int32) {
+	c.is(pathSegment, target.Kind, at, "scaleTargetRef.kind")
+	c.is(pathSegment, target.Name, at, "scaleTargetRef.name")
+	c.must(target.Kind == "ReplicationController" || strings.Count(target.APIVersion, "/") == 1, at, "scaleTargetRef.apiVersion", "must be GROUP/VERSION, such as apps/v1")
 	atLeast(c, fewest, 1, at, "minReplicas")
 	atLeast(c, &most, max(1, ptr.Deref(fewest, 1)), at, "maxReplicas")
 }
 
 func (c *checker) autoscaler(at *field.Path, s *autoscalingv2.HorizontalPodAutoscalerSpec) {
-	target := s.ScaleTargetRef
-	c.scaleRange(at, target.Kind, target.Name, s.MinReplicas, s.MaxReplicas)
-	c.must(target.Kind == "ReplicationController" || strings.Count(target.APIVersion, "/") == 1, at, "scaleTargetRef.apiVersion", "must be GROUP/VERSION, such as apps/v1")
+	c.scaleRange(at, s.ScaleTargetRef, s.MinReplicas, s.MaxReplicas)
 	for i := range s.Metrics {
 		c.metric(at.Child("metrics").Index(i), &s.Metrics[i])
 	}

@@ -1,7 +1,10 @@
 package validate
 
 import (
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
@@ -22,6 +25,7 @@ func (c *checker) scheduling(at *field.Path, p *corev1.PodSpec) {
 		oneOfSet(c, s.NodeAffinityPolicy, at, "nodeAffinityPolicy", corev1.NodeInclusionPolicyHonor, corev1.NodeInclusionPolicyIgnore)
 		oneOfSet(c, s.NodeTaintsPolicy, at, "nodeTaintsPolicy", corev1.NodeInclusionPolicyHonor, corev1.NodeInclusionPolicyIgnore)
 		c.selector(s.LabelSelector, at, "labelSelector")
+		c.labelKeys(at, s.MatchLabelKeys, s.LabelSelector)
 	}
 	if p.Affinity == nil {
 		return
@@ -35,6 +39,13 @@ func (c *checker) scheduling(at *field.Path, p *corev1.PodSpec) {
 	}
 	if a := p.Affinity.PodAntiAffinity; a != nil {
 		c.podAffinity(at.Child("podAntiAffinity"), a.RequiredDuringSchedulingIgnoredDuringExecution, a.PreferredDuringSchedulingIgnoredDuringExecution)
+	}
+}
+
+func (c *checker) labelKeys(at *field.Path, keys []string, selector *metav1.LabelSelector) {
+	for _, key := range keys {
+		c.is(labelKey, key, at, "matchLabelKeys")
+		c.must(selector != nil, at, "matchLabelKeys", "needs a labelSelector")
 	}
 }
 
@@ -102,6 +113,7 @@ func (c *checker) podAffinity(at *field.Path, required []corev1.PodAffinityTerm,
 	check := func(at *field.Path, term corev1.PodAffinityTerm) {
 		c.is(labelKey, term.TopologyKey, at, "topologyKey")
 		c.selector(term.LabelSelector, at, "labelSelector")
+		c.labelKeys(at, slices.Concat(term.MatchLabelKeys, term.MismatchLabelKeys), term.LabelSelector)
 		c.selector(term.NamespaceSelector, at, "namespaceSelector")
 		for _, namespace := range term.Namespaces {
 			c.is(dnsLabel, namespace, at, "namespaces")

@@ -14,10 +14,13 @@ func (c *checker) unixID(id *int64, at *field.Path, name string) {
 	within(c, id, 0, math.MaxInt32, at, name)
 }
 
-func (c *checker) podSecurity(at *field.Path, s *corev1.PodSecurityContext) {
+func (c *checker) podSecurity(at *field.Path, p *corev1.PodSpec) {
+	s := p.SecurityContext
 	if s == nil {
 		return
 	}
+	c.must(!isWindows(p) || (s.RunAsUser == nil && s.RunAsGroup == nil && s.FSGroup == nil && s.SeccompProfile == nil && s.SELinuxOptions == nil), at, "", "has Linux settings in a Windows pod")
+	oneOfSet(c, s.SELinuxChangePolicy, at, "seLinuxChangePolicy", corev1.SELinuxChangePolicyRecursive, corev1.SELinuxChangePolicyMountOption)
 	c.unixID(s.RunAsUser, at, "runAsUser")
 	c.unixID(s.RunAsGroup, at, "runAsGroup")
 	c.unixID(s.FSGroup, at, "fsGroup")
@@ -31,14 +34,19 @@ func (c *checker) podSecurity(at *field.Path, s *corev1.PodSecurityContext) {
 		at := at.Child("sysctls").Index(i)
 		c.is(dnsSubdomain, strings.NewReplacer("_", "-", "/", ".").Replace(sysctl.Name), at, "name")
 		unique(c, names, sysctl.Name, at, "name")
+		c.must(!p.HostNetwork || !strings.HasPrefix(sysctl.Name, "net."), at, "name", "cannot be a network setting under hostNetwork")
 	}
 	c.profiles(at, s.SeccompProfile, s.AppArmorProfile)
 }
 
-func (c *checker) containerSecurity(at *field.Path, s *corev1.SecurityContext) {
+func isWindows(p *corev1.PodSpec) bool { return p.OS != nil && p.OS.Name == corev1.Windows }
+
+func (c *checker) containerSecurity(at *field.Path, s *corev1.SecurityContext, p *corev1.PodSpec) {
 	if s == nil {
 		return
 	}
+	c.must(!isWindows(p) || *s == corev1.SecurityContext{WindowsOptions: s.WindowsOptions, RunAsNonRoot: s.RunAsNonRoot}, at, "", "has Linux settings in a Windows pod")
+	c.must(ptr.Deref(s.ProcMount, "") != corev1.UnmaskedProcMount || !ptr.Deref(p.HostUsers, true), at, "procMount", "Unmasked needs hostUsers: false")
 	c.unixID(s.RunAsUser, at, "runAsUser")
 	c.unixID(s.RunAsGroup, at, "runAsGroup")
 	oneOfSet(c, s.ProcMount, at, "procMount", corev1.DefaultProcMount, corev1.UnmaskedProcMount)

@@ -90,6 +90,7 @@ func (c *checker) body(typed object.Typed) {
 	case *batchv1.CronJob:
 		c.cronJob(spec, &o.Spec)
 	case *corev1.Pod:
+		c.podAnnotations(metadataPath.Child("annotations"), o.Annotations, &o.Spec)
 		c.pod(spec, &o.Spec, nil)
 	case *corev1.PersistentVolumeClaim:
 		c.claim(spec, &o.Spec)
@@ -102,7 +103,7 @@ func (c *checker) body(typed object.Typed) {
 	case *policyv1.PodDisruptionBudget:
 		c.budget(spec, &o.Spec)
 	case *autoscalingv1.HorizontalPodAutoscaler:
-		c.scaleRange(spec, o.Spec.ScaleTargetRef.Kind, o.Spec.ScaleTargetRef.Name, o.Spec.MinReplicas, o.Spec.MaxReplicas)
+		c.scaleRange(spec, autoscalingv2.CrossVersionObjectReference(o.Spec.ScaleTargetRef), o.Spec.MinReplicas, o.Spec.MaxReplicas)
 	case *autoscalingv2.HorizontalPodAutoscaler:
 		c.autoscaler(spec, &o.Spec)
 	case *networkingv1.Ingress:

@@ -2,17 +2,19 @@ package validate
 
 import (
 	"path"
-	"slices"
+	"reflect"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	"k8s.io/utils/ptr"
+
+	"render.gitops.dev/render/internal/tree"
 )
 
 func (c *checker) volume(at *field.Path, v *corev1.Volume) {
 	c.is(dnsLabel, v.Name, at, "name")
-	if sources := set(&v.VolumeSource); len(sources) > 1 {
+	sources := set(&v.VolumeSource)
+	if len(sources) > 1 {
 		c.fail(at, "has %s; keep one", strings.Join(sources, " and "))
 	}
 	switch {
@@ -44,6 +46,19 @@ func (c *checker) volume(at *field.Path, v *corev1.Volume) {
 	case v.Ephemeral != nil:
 		if c.required(v.Ephemeral.VolumeClaimTemplate != nil, at, "ephemeral.volumeClaimTemplate") {
 			c.claim(at.Child("ephemeral", "volumeClaimTemplate", "spec"), &v.Ephemeral.VolumeClaimTemplate.Spec)
+			c.must(v.Ephemeral.VolumeClaimTemplate.Name == "", at, "ephemeral.volumeClaimTemplate.metadata.name", "is set by the controller; remove it")
+		}
+	case len(sources) == 1:
+		c.requiredFields(at.Child(sources[0]), v, sources[0])
+	}
+}
+
+// requiredFields covers the in-tree drivers, whose texts and lists are required unless they are marked omitempty.
+func (c *checker) requiredFields(at *field.Path, v *corev1.Volume, source string) {
+	driver := reflect.ValueOf(v).Elem().FieldByIndex(tree.ShapeOf(reflect.TypeFor[corev1.Volume]()).Field(source).Index).Elem()
+	for _, f := range tree.ShapeOf(driver.Type()).Fields {
+		if kind := f.Type.Kind(); (kind == reflect.String || kind == reflect.Slice) && !strings.Contains(f.Tag.Get("json"), "omitempty") {
+			c.required(driver.FieldByIndex(f.Index).Len() > 0, at, f.Name)
 		}
 	}
 }
@@ -104,25 +119,5 @@ func (c *checker) projected(at *field.Path, p *corev1.ProjectedVolumeSource) {
 			c.file(at.Child("serviceAccountToken"), s.ServiceAccountToken.Path, nil, nil)
 			within(c, s.ServiceAccountToken.ExpirationSeconds, 600, 1<<32, at, "serviceAccountToken.expirationSeconds")
 		}
-	}
-}
-
-func (c *checker) claim(at *field.Path, s *corev1.PersistentVolumeClaimSpec) {
-	c.required(len(s.AccessModes) > 0, at, "accessModes")
-	for _, mode := range s.AccessModes {
-		oneOf(c, mode, at, "accessModes", corev1.ReadWriteOnce, corev1.ReadOnlyMany, corev1.ReadWriteMany, corev1.ReadWriteOncePod)
-	}
-	onePod := func(mode corev1.PersistentVolumeAccessMode) bool { return mode == corev1.ReadWriteOncePod }
-	c.must(!slices.ContainsFunc(s.AccessModes, onePod) || len(slices.DeleteFunc(slices.Clone(s.AccessModes), onePod)) == 0,
-		at, "accessModes", "cannot have other modes beside ReadWriteOncePod")
-	c.must(s.Resources.Requests.Storage().Sign() > 0, at, "resources.requests.storage", "is required, and must be above 0")
-	c.optional(dnsSubdomain, ptr.Deref(s.StorageClassName, ""), at, "storageClassName")
-	c.optional(dnsSubdomain, ptr.Deref(s.VolumeAttributesClassName, ""), at, "volumeAttributesClassName")
-	oneOfSet(c, s.VolumeMode, at, "volumeMode", corev1.PersistentVolumeFilesystem, corev1.PersistentVolumeBlock)
-	c.selector(s.Selector, at, "selector")
-	if ref := s.DataSourceRef; ref != nil {
-		c.required(ref.Name != "", at, "dataSourceRef.name")
-		c.must(ref.Kind == "PersistentVolumeClaim" || (ref.Kind != "" && ptr.Deref(ref.APIGroup, "") != ""), at, "dataSourceRef.kind",
-			"must be PersistentVolumeClaim, or come with an apiGroup")
 	}
 }

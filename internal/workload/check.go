@@ -28,6 +28,9 @@ func (b *builder) check() {
 	if b.spec.Type == api.Job && b.spec.Job != nil && b.spec.Job.TTLSecondsAfterFinished != nil {
 		b.errorf("spec.job.ttlSecondsAfterFinished", ttlMessage)
 	}
+	if b.source.IsHook() && len(b.sizedStorage()) > 0 && b.spec.Type != api.StatefulSet {
+		b.errorf("spec.storage", "a hook's objects are deleted before each run, and so would its claim be; define the claim apart, and mount it through volumes")
+	}
 	var err error
 	if b.images, err = b.context.Images.For(b.spec.ImageSet, b.meta.Namespace); err != nil {
 		b.errorf("spec.imageSet", "%v", err)

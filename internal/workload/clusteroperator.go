@@ -3,6 +3,7 @@ package workload
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -30,38 +31,51 @@ func (b *builder) clusterOperator() {
 }
 
 // Relate completes each generated ClusterOperator's relatedObjects: its namespace, the objects of its
-// component, and those that belong to no component.
+// component, and those of no component that are in its namespace or in none.
 func Relate(objects []*object.Object) {
-	for _, operator := range objects {
-		if operator.GroupKind != object.ClusterOperator || operator.Owner == nil {
+	isGenerated := func(o *object.Object) bool { return o.GroupKind == object.ClusterOperator && o.Owner != nil }
+	if !slices.ContainsFunc(objects, isGenerated) {
+		return
+	}
+	plurals := map[object.GroupKind]string{}
+	for _, o := range objects {
+		plurals[o.Defines()] = o.Node.Str("spec", "names", "plural")
+	}
+	byComponent, byNamespace := map[string][]api.RelatedObject{}, map[string][]api.RelatedObject{}
+	for _, o := range objects {
+		if o.GroupKind == object.ClusterOperator || o.IsStub() {
 			continue
 		}
-		var related []api.RelatedObject
-		if operator.Node.Get("status", "relatedObjects").Decode(&related) != nil {
-			continue // a patch has made it something else
+		related := api.RelatedObject{Group: o.Group, Resource: cmp.Or(plurals[o.GroupKind], plural(o.Kind)), Namespace: o.Namespace, Name: o.Name}
+		byComponent[o.Component] = append(byComponent[o.Component], related)
+		// The namespace's entry covers its data, whose names a generator may still change.
+		if o.Owner == nil && o.Annotation(api.Component) == "" && o.OrderedAs == "" && o.GroupKind != object.ConfigMap && o.GroupKind != object.Secret {
+			byNamespace[o.Namespace] = append(byNamespace[o.Namespace], related)
 		}
-		if namespace := operator.Owner.Namespace; namespace != "" {
-			related = append(related, api.RelatedObject{Resource: "namespaces", Name: namespace})
+	}
+	for _, operator := range objects {
+		var own []api.RelatedObject
+		if !isGenerated(operator) || operator.Node.Get("status", "relatedObjects").Decode(&own) != nil {
+			continue
 		}
-		for _, o := range objects {
-			// The namespace's entry covers its data, whose names a generator may still change.
-			unowned := o.Owner == nil && o.Annotation(api.Component) == "" && o.OrderedAs == "" && o.GroupKind != object.ConfigMap && o.GroupKind != object.Secret
-			if (unowned || o.Component == operator.Component) && o.GroupKind != object.ClusterOperator && !o.IsStub() {
-				related = append(related, api.RelatedObject{Group: o.Group, Resource: resourceOf(o, objects), Namespace: o.Namespace, Name: o.Name})
-			}
+		namespace := operator.Owner.Namespace
+		if namespace != "" {
+			own = append(own, api.RelatedObject{Resource: "namespaces", Name: namespace})
 		}
-		setRelated(operator, related)
+		setRelated(operator, slices.Concat(own, byComponent[operator.Component], byNamespace[namespace], byNamespace[""]))
 	}
 }
 
-func resourceOf(o *object.Object, objects []*object.Object) string {
-	if o.GoType() == nil {
-		if i := slices.IndexFunc(objects, func(crd *object.Object) bool { return crd.Defines() == o.GroupKind }); i >= 0 {
-			return objects[i].Node.Str("spec", "names", "plural")
-		}
+// plural guesses the resource of a kind whose CRD is not at hand.
+func plural(kind string) string {
+	switch kind = strings.ToLower(kind); {
+	case strings.HasSuffix(kind, "ts"): // Endpoints, SecurityContextConstraints
+		return kind
+	case strings.HasSuffix(kind, "ay") || strings.HasSuffix(kind, "ey"):
+		return kind + "s"
 	}
-	plural, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind{Kind: o.Kind})
-	return plural.Resource
+	guess, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind{Kind: kind})
+	return guess.Resource
 }
 
 func setRelated(operator *object.Object, related []api.RelatedObject) {

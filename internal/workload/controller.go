@@ -25,7 +25,9 @@ func (b *builder) controller(t api.Type, pod corev1.PodSpec) *object.Object {
 	own := maps.Clone(b.meta.Annotations)
 	maps.DeleteFunc(own, func(key string, _ api.Text) bool { return !slices.Contains(workloadOnly, key) })
 	meta, template := b.objectMeta(b.name(), nil, own), b.podTemplate(t, pod)
-	b.checkSecurity(&template)
+	if len(b.spec.Patches) == 0 { // else patch does, on what it has made of the pod
+		b.checkSecurity(&template)
+	}
 	switch t {
 	case api.StatefulSet:
 		return b.statefulSet(meta, template)

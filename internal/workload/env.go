@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -100,7 +101,7 @@ func (b *builder) templateData() map[string]any {
 	}
 	data := map[string]any{
 		"Name": b.meta.Name, "Type": string(b.spec.Type), "Replicas": int(fewest),
-		"Labels": labels, "Ports": ports, "Values": withoutNulls(b.spec.Values),
+		"Labels": labels, "Ports": ports, "Values": forTemplates(b.spec.Values),
 	}
 	// An unset namespace is a missing value: an empty one would make a wrong host name.
 	if b.meta.Namespace != "" {
@@ -109,14 +110,21 @@ func (b *builder) templateData() map[string]any {
 	return data
 }
 
-// withoutNulls makes a null a missing value, which is an error, and not the text "<no value>".
-func withoutNulls(value any) any {
+// forTemplates gives decimals the type that sprig and printf expect, and makes a null a missing value, which is an error.
+func forTemplates(value any) any {
 	switch v := value.(type) {
+	case json.Number:
+		decimal, _ := v.Float64() // the parser has read it
+		return decimal
 	case map[string]any:
-		maps.DeleteFunc(v, func(_ string, item any) bool { return withoutNulls(item) == nil })
+		for key, item := range v {
+			if v[key] = forTemplates(item); item == nil {
+				delete(v, key)
+			}
+		}
 	case []any:
-		for _, item := range v {
-			withoutNulls(item)
+		for i, item := range v {
+			v[i] = forTemplates(item)
 		}
 	}
 	return value

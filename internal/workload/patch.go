@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
 
 	"render.gitops.dev/render/internal/diag"
@@ -17,7 +18,7 @@ import (
 
 // patch applies spec.patches. Keys are sorted, so Kind comes before the narrower Kind/name.
 func (b *builder) patch() {
-	if b.Problems.Failed() {
+	if len(b.spec.Patches) == 0 || b.Problems.Failed() {
 		return
 	}
 	for _, patch := range b.source.Node.Items("spec", "patches") {
@@ -35,6 +36,12 @@ func (b *builder) patch() {
 			if patch.Kind == tree.Map && b.checkPatch(field, patch, o) {
 				b.applyPatch(field, patch, o)
 			}
+		}
+	}
+	for _, o := range b.Objects {
+		var template corev1.PodTemplateSpec
+		if pod := o.PodTemplate(); pod != nil && !pod.Decode(&template).Failed() {
+			b.checkSecurity(&template)
 		}
 	}
 }

@@ -125,10 +125,8 @@ func (b *builder) holdsExclusiveClaim() bool {
 		if v.PersistentVolumeClaim == nil {
 			continue
 		}
-		i := slices.IndexFunc(b.context.Claims, func(claim *object.Object) bool {
-			return claim.Namespace == b.meta.Namespace && claim.Answers(v.PersistentVolumeClaim.ClaimName)
-		})
-		if (i < 0 && most <= 1) || (i >= 0 && b.context.Claims[i].IsExclusiveClaim()) {
+		claim := b.context.Claims[object.ID{GroupKind: object.Claim, Namespace: b.meta.Namespace, Name: v.PersistentVolumeClaim.ClaimName}]
+		if (claim == nil && most <= 1) || (claim != nil && claim.IsExclusiveClaim()) {
 			return true
 		}
 	}

@@ -37,8 +37,8 @@ var generators = []func(*builder){
 // Context is what a Workload may depend on besides itself.
 type Context struct {
 	Images *imageset.Catalog
-	// Claims are the claims among the other input.
-	Claims []*object.Object
+	// Claims are the claims among the other input, under each identity that they have had.
+	Claims map[object.ID]*object.Object
 	// Payload says that the output is for an OpenShift release.
 	Payload bool
 }

@@ -154,7 +154,7 @@ func TestDiscard(t *testing.T) {
 	same.has("StatefulSet/db", template+".metadata.name", "data")
 	same.has("StatefulSet/db", "spec.persistentVolumeClaimRetentionPolicy.whenDeleted", "Delete")
 	armed := r.build(db("5Gi", discard))
-	armed.warns("Its claims are deleted with it")
+	armed.warns("It starts on empty volumes")
 	name := armed.at("StatefulSet/db", template+".metadata.name")
 	if armed.has("StatefulSet/db", app+".volumeMounts[0].name", name); name == "data" {
 		t.Fatal("the claim kept its name")
@@ -218,4 +218,22 @@ func TestTheLockMayBeAnItemOfTheInput(t *testing.T) {
 	out.has("StatefulSet/db", armedFor, "volumeClaimTemplates[data] storage 10Gi -> 20Gi")
 	out.lacks("Lock/render")
 	refuses(t, lock+db("20Gi"), fn.Options{Lock: newRepo(t, db("5Gi")).lock}, "a render has one lock")
+}
+
+func TestClaimsAddedSinceTheLastSettleAreProtectedToo(t *testing.T) {
+	r := newRepo(t, workload("db", "type: StatefulSet"))
+	r.build(db("10Gi", discard))
+	r.refuses(db("10Gi"), "would destroy its claims")
+	r.refuses(workload("db2", "type: StatefulSet"), "has claims and is missing")
+}
+
+func TestForgetSparesAnArmedStatefulSet(t *testing.T) {
+	r := newRepo(t, db("10Gi"))
+	r.settle(db("20Gi"), fn.SettleOptions{Forget: []string{"shop/db"}})
+	r.build(db("20Gi")).has("StatefulSet/db", armedFor, "volumeClaimTemplates[data] storage 10Gi -> 20Gi")
+}
+
+func TestExpandDoesNotPassOverAClaimOfTheInput(t *testing.T) {
+	claim := manifest("v1", "PersistentVolumeClaim", "data-db-0", "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 10Gi}}}")
+	newRepo(t, db("10Gi", expand)+claim).refuses(db("20Gi", expand)+claim, "data-db-0: spec.resources.requests.storage: must be 20Gi")
 }

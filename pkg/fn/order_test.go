@@ -77,3 +77,7 @@ func TestTheCVOLayout(t *testing.T) {
 	cvo.Lock = r.Lock()
 	refuses(t, db("20Gi"), cvo, "which the CVO cannot do")
 }
+
+func TestANamespaceIsNeverInALaterWaveThanItsObjects(t *testing.T) {
+	render(t, manifest("v1", "Namespace", "shop")+manifest("v1", "ConfigMap", `c, annotations: {argocd.argoproj.io/sync-wave: "-100"}`)).has("Namespace/shop", syncWave, "-100")
+}

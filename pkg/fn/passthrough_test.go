@@ -69,13 +69,18 @@ func TestASOPSDocumentStaysUntouched(t *testing.T) {
 
 func TestPlainSecretsStayOutOfFilesAndErrors(t *testing.T) {
 	r := render(t, manifest("v1", "Secret", "s", "stringData: {a: hunter2}"))
-	if _, err := r.Files(fn.FileOptions{}); err == nil || !strings.Contains(err.Error(), "--allow-secrets") {
-		t.Errorf("got %v", err)
+	for _, input := range []string{
+		r.stream(), manifest("v1", "Secret", "s", "stringdata: {a: hunter2}"),
+		manifest("template.openshift.io/v1", "Template", "t", "objects: [{apiVersion: v1, kind: Secret, stringData: {a: hunter2}}]"),
+	} {
+		if _, err := render(t, input).Files(fn.FileOptions{}); err == nil || !strings.Contains(err.Error(), "--allow-secrets") {
+			t.Errorf("got %v for:\n%s", err, input)
+		}
 	}
 	r.files(fn.FileOptions{AllowSecrets: true})
 	const contentHash = "metadata.annotations[render.gitops.dev/content-hash]"
 	render(t, manifest("v1", "Secret", "s", "stringData: {a: other}")).has("Secret/s", contentHash, r.at("Secret/s", contentHash))
-	for _, body := range []string{"data: {a: hunter2}", "data: {a: [hunter2]}", "stringData: hunter2", "stringData: {a: *hunter2}", "stringData: {a: !hunter2 }", "stringData: {a: \"hunter2}"} {
+	for _, body := range []string{"data: {a: hunter2}", "data: {a: [hunter2]}", "stringData: hunter2", "stringData: {a:hunter2}", "stringData: {a: *hunter2}", "stringData: {a: !hunter2 }", "stringData: {a: \"hunter2}"} {
 		if got := refusal(t, manifest("v1", "Secret", "s", body), fn.Options{}); strings.Contains(strings.Join(got, ""), "hunter2") {
 			t.Errorf("leaked: %s", got)
 		}

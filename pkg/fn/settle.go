@@ -19,6 +19,8 @@ type SettleOptions struct {
 	Live *Input
 	// Forget lists entries to drop: NAMESPACE/NAME, or ImageSet/NAME. Without Live, nothing is then disarmed.
 	Forget []string
+	// ForgetOnlyGone spares the entries of StatefulSets that are still rendered, for a caller that settles many locks at once.
+	ForgetOnlyGone bool
 }
 
 // Settlement is the outcome of Settle.
@@ -39,7 +41,7 @@ func Settle(in Input, opts Options, how SettleOptions) (*Settlement, error) {
 	}
 	s := new(Settlement)
 	before := maps.Clone(p.lock.StatefulSets)
-	s.forget(p.lock, how.Forget)
+	s.forget(p.lock, forgettable(p, how))
 	switch {
 	case how.Live != nil:
 		s.fromCluster(p, how.Live)
@@ -60,6 +62,16 @@ func Settle(in Input, opts Options, how SettleOptions) (*Settlement, error) {
 	slices.Sort(s.Recorded)
 	s.Lock, s.Warnings = r.Lock(), r.Warnings
 	return s, nil
+}
+
+// forgettable leaves out an entry whose loss would disarm a rendered StatefulSet, or hide its Delete policy.
+func forgettable(p *pipeline, how SettleOptions) []string {
+	return slices.DeleteFunc(slices.Clone(how.Forget), func(key string) bool {
+		return slices.ContainsFunc(p.statefulSets, func(o *object.Object) bool {
+			e := p.lock.StatefulSets[o.Key()]
+			return o.Key() == strings.TrimPrefix(key, "/") && e != nil && (how.ForgetOnlyGone || e.DeletesClaims || len(e.Changes(o)) > 0)
+		})
+	})
 }
 
 func (s *Settlement) forget(l *lock.Lock, keys []string) {
@@ -138,5 +150,5 @@ func (s *Settlement) takeLive(p *pipeline, rendered, live *object.Object) {
 		s.Disarmed = append(s.Disarmed, rendered.Key())
 	}
 	e := p.lock.Settle(rendered.Key(), live)
-	e.DeletesClaims = e.DeletesClaims || rendered.Retention("whenDeleted") == "Delete"
+	e.DeletesClaims = e.DeletesClaims || rendered.DeletesClaims("whenDeleted")
 }

@@ -112,10 +112,12 @@ func (p *pipeline) readLock(items []*object.Object) {
 }
 
 func (p *pipeline) expandWorkloads() {
-	context := workload.Context{Images: &p.catalog, Payload: p.opts.Layout == LayoutCVO}
+	context := workload.Context{Images: &p.catalog, Claims: map[object.ID]*object.Object{}, Payload: p.opts.Layout == LayoutCVO}
 	for _, o := range p.objects {
 		if o.GroupKind == object.Claim {
-			context.Claims = append(context.Claims, o)
+			for _, name := range append(o.Past.Names(), o.Name) {
+				context.Claims[object.ID{GroupKind: o.GroupKind, Namespace: o.Namespace, Name: name}] = o
+			}
 		}
 	}
 	p.images = maps.Collect(maps.All(p.images))
@@ -146,8 +148,11 @@ func (p *pipeline) compareWithLock() {
 	claims, problems := run.Compare(p.statefulSets)
 	p.report(problems)
 	for _, claim := range claims {
-		if p.index[claim.ID] == nil { // rendered output has them already
+		// Rendered output has them already.
+		if p.index[claim.ID] == nil {
 			p.objects = append(p.objects, claim)
+		} else if own, size := p.index[claim.ID][0], object.ClaimSize(claim.Node); size.Cmp(object.ClaimSize(own.Node)) > 0 {
+			p.report(own.Errorf("spec.resources.requests.storage", "must be %s, since its StatefulSet's claims are expanded to that", size.String()))
 		}
 	}
 }

@@ -34,6 +34,9 @@ func TestAWorkloadBecomes(t *testing.T) {
 		"a variable comes after those that it uses": {[]string{"env: {A_URL: 'http://$(Z_HOST)', B: '$$(A_URL) $(ELSEWHERE)', Z_HOST: z}"}, fields{
 			"Deployment/a " + app + ".env": `[{"name":"Z_HOST","value":"z"},{"name":"A_URL","value":"http://$(Z_HOST)"},{"name":"B","value":"$$(A_URL) $(ELSEWHERE)"}]`,
 		}},
+		"a template sees numbers as numbers": {[]string{"values: {r: 2.5, big: 356136738}",
+			`config: {A: {template: '{{ int .Values.r }} {{ printf "%.2f" .Values.r }} {{ gt .Values.r 0.5 }} {{ .Values.big }}'}}`,
+		}, fields{"ConfigMap/a data.A": "2 2.50 true 356136738"}},
 		"autoscaling leaves replicas out": {[]string{"replicas: 3", "autoscaling: {minReplicas: 2, maxReplicas: 5}"}, fields{
 			"Deployment/a spec.replicas": "", "HorizontalPodAutoscaler/a spec.maxReplicas": "5", "PodDisruptionBudget/a spec.maxUnavailable": "1",
 		}},
@@ -118,12 +121,13 @@ func TestOneSlipGivesOneErrorWithItsLine(t *testing.T) {
 		"Job.spec.ttlSecondsAfterFinished: would make": {"type: Job", "patches: {Job: {spec: {ttlSecondsAfterFinished: 1}}}"},
 		"matches nothing; this Workload generates":     {"patches: {Service: {}}"},
 		`in.yaml:7: Workload shop/a: spec.patches.Deployment.spec.replica: unknown field; did you mean "replicas"?`: {"patches:", "  Deployment: {spec: {replica: 1}}"},
-		"set security: privileged":              {"hostNetwork: true"},
-		"set security: baseline":                {"podSecurityContext: {runAsUser: 0}"},
-		`stands for "host", which must be text`: {"ingress: false"},
-		"needs a Service":                       {"ingress: a.example.com"},
-		"cannot hand over":                      {"handoverFrom: StatefulSet", "storage: {d: {mountPath: /d, size: 1Gi}}"},
-		`no value for "mising"`:                 {"env: {A: {template: '{{ .Values.mising }}'}}", "values: {mising: null}"},
+		"set security: privileged":                   {"hostNetwork: true"},
+		"set security: baseline":                     {"podSecurityContext: {runAsUser: 0}"},
+		`stands for "host", which must be text`:      {"ingress: false"},
+		"the pod is not restricted: host namespaces": {"patches: {Deployment: {spec: {template: {spec: {hostPID: true}}}}}"},
+		"needs a Service":                            {"ingress: a.example.com"},
+		"cannot hand over":                           {"handoverFrom: StatefulSet", "storage: {d: {mountPath: /d, size: 1Gi}}"},
+		`no value for "mising"`:                      {"env: {A: {template: '{{ .Values.mising }}'}}", "values: {mising: null}"},
 		"in.yaml:7: Deployment shop/a (from Workload a): spec.template.spec.containers[0].resources.requests[memory]: 2Gi is above the limit of 1Gi": {
 			"resources:", "  requests: {memory: 2Gi}", "  limits: {memory: 1Gi}",
 		},
@@ -202,4 +206,9 @@ func TestLikelySlipsGetAWarning(t *testing.T) {
 	} {
 		render(t, workload("a", spec...)).warns(want)
 	}
+}
+
+func TestAHookCannotOwnAClaim(t *testing.T) {
+	job := workload("a", "type: Job", "storage: {d: {mountPath: /d, size: 1Gi}}")
+	refuses(t, strings.Replace(job, "shop}", "shop, annotations: {argocd.argoproj.io/hook: PreSync}}", 1), fn.Options{}, "deleted before each run")
 }

@@ -65,16 +65,20 @@ var shapes = map[string]shape{
 			"$MODE":    {"", "completionMode: NonIndexed,", "completionMode: Indexed,"},
 			"$FAILURE": {"", "podFailurePolicy: {rules: [{action: FailJob, onExitCodes: {operator: In, values: [1]}}]},"},
 		})},
-	"v1 Service": {"spec: {$IP ports: [{port: $PORT}]}", map[string][]string{"$IP": {"", "clusterIP: None,", "clusterIP: 10.96.0.ADDRESS,"}, "$PORT": {"80", "81"}}},
+	"v1 Service": {"spec: {$IP ports: [{port: $PORT}]}", map[string][]string{"$IP": {"", "clusterIP: None,", "type: NodePort,", "", "clusterIP: 10.96.0.ADDRESS,"}, "$PORT": {"80", "81"}}},
 	"v1 PersistentVolumeClaim": {"spec: {storageClassName: $CLASS, accessModes: $MODES, $MODE resources: {requests: {storage: $SIZE}}}", map[string][]string{
 		"$CLASS": {"standard", "fast"}, "$MODES": {"[ReadWriteOnce]", "[ReadWriteMany]"},
 		"$MODE": {"", "volumeMode: Filesystem,", "volumeMode: Block,"}, "$SIZE": {"1Gi", "1024Mi", "2Gi"},
 	}},
 	"v1 ConfigMap": {"$FLAG\ndata: {a: $TEXT}\nbinaryData: {b: $BYTES}", map[string][]string{
-		"$FLAG": {"immutable: true", "immutable: true ", "immutable: false", ""}, "$TEXT": {"a", "b"}, "$BYTES": {"YQ==", "Yg=="},
+		"$FLAG": {"immutable: true", "immutable: true ", "immutable: false", ""}, "$TEXT": {"a", "b", "null", `""`}, "$BYTES": {"YQ==", "Yg=="},
 	}},
 	"v1 Secret": {"$FLAG\n$TYPE\n$DATA", map[string][]string{
 		"$FLAG": {"immutable: true", "immutable: true ", ""}, "$TYPE": {"", "type: Opaque", "type: example.com/own"}, "$DATA": {"data: {a: YQ==}", "data: {a: Yg==}"},
+	}},
+	"scheduling.k8s.io/v1 PriorityClass": {"value: $VALUE\ndescription: $TEXT", map[string][]string{"$VALUE": {"1", "2"}, "$TEXT": {"a", "b"}}},
+	"storage.k8s.io/v1 CSIDriver": {"spec: {$ATTACH requiresRepublish: $AGAIN}", map[string][]string{
+		"$ATTACH": {"", "attachRequired: true,", "attachRequired: false,"}, "$AGAIN": {"true", "false"},
 	}},
 	"rbac.authorization.k8s.io/v1 RoleBinding":        binding,
 	"rbac.authorization.k8s.io/v1 ClusterRoleBinding": binding,

@@ -137,3 +137,39 @@ metadata: {name: rare}
 immutable: true
 data: {a.conf: text}
 binaryData: {b.bin: AAEC}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: rare}
+spec:
+  selector: {matchLabels: {app: rare}}
+  template:
+    metadata:
+      labels: {app: rare}
+      annotations: {container.apparmor.security.beta.kubernetes.io/main: runtime/default, controller.kubernetes.io/pod-deletion-cost: "5"}
+    spec:
+      schedulingGates: [{name: example.com/quota}]
+      resourceClaims: [{name: gpu, resourceClaimTemplateName: gpu}]
+      topologySpreadConstraints:
+        - {maxSkew: 1, topologyKey: zone, whenUnsatisfiable: DoNotSchedule, matchLabelKeys: [version], labelSelector: {matchLabels: {app: rare}}}
+      containers:
+        - name: main
+          image: example.com/a:1
+          resizePolicy: [{resourceName: cpu, restartPolicy: NotRequired}]
+          resources: {claims: [{name: gpu}], limits: {memory: 1Gi, hugepages-2Mi: 4Mi}}
+      volumes:
+        - {name: ebs, awsElasticBlockStore: {volumeID: vol-1}}
+        - name: restored
+          ephemeral:
+            volumeClaimTemplate:
+              spec:
+                accessModes: [ReadWriteOnce]
+                resources: {requests: {storage: 1Gi}}
+                dataSourceRef: {apiGroup: snapshot.storage.k8s.io, kind: VolumeSnapshot, name: nightly}
+---
+apiVersion: autoscaling/v1
+kind: HorizontalPodAutoscaler
+metadata: {name: older}
+spec:
+  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: rare}
+  maxReplicas: 5

@@ -4,6 +4,7 @@ metadata: {name: web}
 spec:
   image: example.com/web:1
   ports: {http: 8080}
+  ingress: {host: a.example.com, annotations: {nginx.ingress.kubernetes.io/auth-secret: token}}
   env:
     A: {configMapKeyRef: {name: settings, key: A}}
     B: yes
