@@ -71,7 +71,7 @@ func (b *Builder) read(path string) (*file, error) {
 		}
 		f := &file{name: shown(path)}
 		f.docs, f.problems = tree.Parse(data)
-		if f.problems.In(f.name); len(f.problems) > 0 {
+		if f.problems = f.problems.In(f.name); len(f.problems) > 0 {
 			return f, nil
 		}
 		if f.data, err = tree.UTF8(data); bytes.HasPrefix(bytes.TrimSpace(f.data), []byte("{")) {

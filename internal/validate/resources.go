@@ -5,6 +5,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
 
 	"render.gitops.dev/render/internal/tree"
 )
@@ -17,6 +18,12 @@ func isExtendedResource(name string) bool {
 	return strings.Contains(name, "/") && !strings.Contains(name, corev1.ResourceDefaultNamespacePrefix)
 }
 
+func hasCPUOrMemory(list corev1.ResourceList) bool {
+	_, cpu := list[corev1.ResourceCPU]
+	_, memory := list[corev1.ResourceMemory]
+	return cpu || memory
+}
+
 func (c *checker) podResources(at *field.Path, p *corev1.PodSpec) {
 	if p.Resources != nil {
 		c.resources(at.Child("resources"), p.Resources)
@@ -25,6 +32,7 @@ func (c *checker) podResources(at *field.Path, p *corev1.PodSpec) {
 	for i, claim := range p.ResourceClaims {
 		at := at.Child("resourceClaims").Index(i)
 		c.is(dnsLabel, claim.Name, at, "name")
+		c.optional(dnsSubdomain, ptr.Deref(claim.ResourceClaimName, "")+ptr.Deref(claim.ResourceClaimTemplateName, ""), at, "")
 		c.exactlyOne(&claim, at, "resourceClaimName and resourceClaimTemplateName")
 	}
 }
@@ -36,7 +44,7 @@ func (c *checker) resources(at *field.Path, r *corev1.ResourceRequirements) {
 		if size, huge := strings.CutPrefix(string(name), corev1.ResourceHugePagesPrefix); huge {
 			page, ok := tree.NewString(size).Quantity()
 			c.must(ok && page.Value() > 0 && limit.Value()%page.Value() == 0, at.Child("limits").Key(string(name)), "", "must be a whole number of pages")
-			c.must(!r.Limits.Cpu().IsZero() || !r.Limits.Memory().IsZero() || !r.Requests.Cpu().IsZero() || !r.Requests.Memory().IsZero(), at, "", "needs cpu or memory beside huge pages")
+			c.must(hasCPUOrMemory(r.Limits) || hasCPUOrMemory(r.Requests), at, "", "needs cpu or memory beside huge pages")
 		}
 	}
 	for name, request := range r.Requests {

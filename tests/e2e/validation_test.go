@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"render.gitops.dev/render/internal/imageset"
@@ -24,7 +25,10 @@ var (
 )
 
 // cannotWork lists what render refuses on purpose, though the server accepts it.
-var cannotWork = []string{"cannot create pods", "blocks every node drain", "cannot share the ReadWriteOnce claim"}
+var cannotWork = []string{
+	"cannot create pods", "blocks every node drain", "cannot share the ReadWriteOnce claim",
+	"].restartPolicy: must be one of", // a misspelt Always makes a sidecar an init container that never ends
+}
 
 // seeds returns the objects of some files, moved to namespace.
 func seeds(t *testing.T, namespace string, keep func(*object.Object) bool, patterns ...string) (docs []*tree.Node) {
@@ -48,12 +52,17 @@ func serverRefuses(t *testing.T, namespace string, doc *tree.Node) error {
 	if o.GetNamespace() == "" {
 		o.SetNamespace(namespace)
 	}
+	err := cluster.client.Create(t.Context(), o.DeepCopy(), client.DryRunAll)
 	// A dry run allocates no node port, so it does not check one.
-	if doc.Find(func(n *tree.Node) bool { return n.Key == "nodePort" }) != nil {
-		defer func() { _ = cluster.client.Delete(t.Context(), o) }()
-		return cluster.client.Create(t.Context(), o)
+	if err == nil && doc.Find(func(n *tree.Node) bool { return n.Key == "nodePort" }) != nil {
+		if err = cluster.client.Create(t.Context(), o); err == nil {
+			check(t, cluster.client.Delete(t.Context(), o))
+		}
 	}
-	return client.IgnoreAlreadyExists(cluster.client.Create(t.Context(), o, client.DryRunAll))
+	if apierrors.IsTimeout(err) || apierrors.IsInternalError(err) {
+		t.Fatalf("the server gave no verdict: %v", err)
+	}
+	return client.IgnoreAlreadyExists(err)
 }
 
 // tally counts the outcomes of a differential test.
