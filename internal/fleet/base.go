@@ -59,7 +59,7 @@ func (f *Fleet) diffCopy(ref string, base *gitrev.Copy, paths []string) (report.
 	if err != nil {
 		return report.Report{}, diag.From(err)
 	}
-	r := f.reader(true)
+	r := f.reader()
 	return f.report(targets, len(targets) > 1, func(t target) ([]diff.Change, diag.List) {
 		before, problems := f.renderAt(r, ref, base, t)
 		after, more := f.render(r, t)

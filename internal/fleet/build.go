@@ -19,7 +19,7 @@ func (f *Fleet) Stream(paths []string, w io.Writer) diag.List {
 	if err != nil {
 		return diag.From(err)
 	}
-	in, opts := f.load(f.reader(false), targets[0])
+	in, opts := f.load(f.reader(), targets[0])
 	result, problems := f.renderTarget(targets[0], in, opts)
 	if result != nil {
 		_, err = result.WriteTo(w)
@@ -53,7 +53,7 @@ func (f *Fleet) build(paths []string, out string) (outputs []outdir.Output, lock
 	if err != nil {
 		return nil, nil, diag.From(err)
 	}
-	r := f.reader(len(targets) > 1)
+	r := f.reader()
 	all, problems := each(f, targets, func(t target) (built, diag.List) {
 		in, opts := f.load(r, t)
 		if in.Authored && slices.ContainsFunc(t.paths, func(path string) bool { return sameFile(t.out, path) }) {

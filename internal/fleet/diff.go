@@ -17,7 +17,7 @@ func (f *Fleet) Diff(before, after string) (report.Report, diag.List) {
 	if err := stdinOnce(before, after); err != nil {
 		return report.Report{}, diag.From(err)
 	}
-	r := f.reader(true)
+	r := f.reader()
 	r.SplitOnly = true
 	names := slices.Compact(slices.Sorted(slices.Values(append(environments(before), environments(after)...))))
 	if names == nil {

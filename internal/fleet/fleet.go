@@ -25,10 +25,8 @@ type Fleet struct {
 	Progress func(done, total int)
 }
 
-func (f *Fleet) reader(parallel bool) *source.Reader {
-	r := &source.Reader{Stdin: f.Stdin, Payload: f.Options.Layout == fn.LayoutCVO}
-	r.Kustomize.Parallel = parallel
-	return r
+func (f *Fleet) reader() *source.Reader {
+	return &source.Reader{Stdin: f.Stdin, Payload: f.Options.Layout == fn.LayoutCVO}
 }
 
 // load reads a target's input and lock.

@@ -15,7 +15,12 @@ func TestAParallelRunGivesTheSameBytesAsASerialOne(t *testing.T) {
 	// An overlay with a schema of its own must not leak it into its neighbours.
 	files["overlays/env050/kustomization.yaml"] += "openapi: {path: schema.json}\n"
 	files["overlays/env050/schema.json"] = `{"definitions": {}}`
-	files["base/kustomization.yaml"] += "  - plain.yaml\npatches:\n  - patch: '" + plain("b") + "'\n"
+	files["base/kustomization.yaml"] += "  - plain.yaml\n"
+	// Nor may the built-in schema, loaded partway through for the first of these, be missing for any of them.
+	for _, overlay := range []string{"env049", "env050", "env099"} {
+		path := "overlays/" + overlay + "/kustomization.yaml"
+		files[path] = strings.Replace(files[path], "patches:\n", "patches:\n  - patch: '"+plain("b")+"'\n", 1)
+	}
 	files["base/plain.yaml"] = plain("a")
 	t.Chdir(t.TempDir())
 	if err := files.Write("."); err != nil {

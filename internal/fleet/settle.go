@@ -20,7 +20,7 @@ func (f *Fleet) Settle(paths []string, from string, forget []string) (string, di
 	if err = cmp.Or(err, stdinOnce(append([]string{from}, paths...)...)); err != nil {
 		return "", diag.From(err)
 	}
-	r, how := f.reader(len(targets) > 1), fn.SettleOptions{Forget: forget, ForgetOnlyGone: len(targets) > 1}
+	r, how := f.reader(), fn.SettleOptions{Forget: forget, ForgetOnlyGone: len(targets) > 1}
 	if from != "" {
 		how.Live = new(r.Read(from))
 	}

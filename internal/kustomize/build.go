@@ -9,7 +9,6 @@ import (
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/krusty"
 	"sigs.k8s.io/kustomize/api/resource"
-	"sigs.k8s.io/kustomize/kyaml/openapi"
 
 	"render.gitops.dev/render/internal/diag"
 	"render.gitops.dev/render/internal/input"
@@ -26,18 +25,8 @@ func IsFileName(name string) bool {
 	return slices.Contains(FileNames(), name)
 }
 
-// Builder builds overlays, and reads each file that they share once.
-type Builder struct {
-	// Parallel must be set if Build is called from several goroutines.
-	Parallel bool
-	files    sync.Map
-}
-
-// schemaLock guards kustomize's OpenAPI schema, which is global: an overlay with its own must run alone.
-var schemaLock sync.RWMutex
-
-// loadSchema keeps parallel runs from racing to load it.
-var loadSchema = sync.OnceFunc(func() { openapi.Schema() })
+// Builder builds overlays, and reads each file that they share once. It is safe for parallel use.
+type Builder struct{ files sync.Map }
 
 // keepPast stops kustomize from stripping the earlier names of objects, as a function would have seen them.
 // It has no option for that.
@@ -50,22 +39,13 @@ var keepPast = sync.OnceFunc(func() {
 // Build returns what the function would get if it were the last transformer of the overlay in dir.
 func (b *Builder) Build(dir string) input.Input {
 	keepPast()
-	if b.Parallel {
-		loadSchema()
-	}
-	schemaLock.RLock()
-	g := b.newGuard(false)
-	in := g.build(dir)
-	schemaLock.RUnlock()
-	if g.needsOwnSchema {
-		schemaLock.Lock()
-		defer schemaLock.Unlock()
-		openapi.ResetOpenAPI()
-		defer openapi.Schema()
-		defer openapi.ResetOpenAPI()
-		g = b.newGuard(true)
+	var g *guard
+	var in input.Input
+	withSchema(func(has schema) (needs schema) {
+		g = b.newGuard(has)
 		in = g.build(dir)
-	}
+		return g.needs
+	})
 	if !in.Problems.Failed() {
 		in.Problems = slices.Concat(in.Problems, retag.Apply(in.Objects, g.top), g.unreachable(in.Objects))
 		in.Objects, in.NameRules = append(in.Objects, g.config...), g.nameRules

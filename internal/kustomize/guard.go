@@ -22,7 +22,8 @@ import (
 type guard struct {
 	filesys.FileSystem
 	builder *Builder
-	alone   bool
+	// has is the schema that is loaded. Once the run needs more, it is given up.
+	has, needs schema
 	// depth counts the plugin directories that led here.
 	depth int
 
@@ -41,13 +42,12 @@ type guard struct {
 	config    []*object.Object
 	nameRules map[string][]refs.Rule
 
-	needsOwnSchema bool
-	problems       diag.List
+	problems diag.List
 }
 
-func (b *Builder) newGuard(alone bool) *guard {
+func (b *Builder) newGuard(has schema) *guard {
 	return &guard{
-		FileSystem: filesys.MakeFsOnDisk(), builder: b, alone: alone,
+		FileSystem: filesys.MakeFsOnDisk(), builder: b, has: has,
 		raw: map[string]bool{}, configurations: map[string]bool{},
 		sources: map[[2]string][]object.Source{}, nameRules: map[string][]refs.Rule{},
 	}
@@ -120,7 +120,7 @@ func (g *guard) ReadFile(path string) ([]byte, error) {
 		g.remember(f.name, f.docs)
 		return data, nil
 	}
-	if g.needsOwnSchema || g.problems[before:].Failed() {
+	if g.needs > g.has || g.problems[before:].Failed() {
 		return nil, errRefused
 	}
 	return data, nil

@@ -17,7 +17,7 @@ func (g *guard) kustomization(dir string, f *file) []byte {
 	if g.all = append(g.all, object.Source{File: f.name, Node: k}); isTop {
 		g.top = k
 	}
-	g.needsOwnSchema = g.needsOwnSchema || (!g.alone && len(k.Items("openapi")) > 0)
+	g.needs = max(g.needs, g.schemaFor(dir, k))
 	for _, key := range []string{"helmCharts", "helmChartInflationGenerator"} {
 		if len(k.Items(key)) > 0 {
 			g.errorf(object.Source{File: f.name, Node: k.Get(key)}, "%s needs the Helm plugin, which render does not run; use kustomize build --enable-helm, with render as its plugin", key)

@@ -29,7 +29,7 @@ func (g *guard) plugins(dir, name string, list *tree.Node, mayRender bool) (kept
 			case changed:
 				g.errorf(at, "a transformer after the render function would run on the generated objects under kustomize, but not here; list the function last")
 			default:
-				builtins = append(builtins, config)
+				builtins, g.needs = append(builtins, config), max(g.needs, builtInSchema) // it may be a patch
 				g.noteFiles(dir, config)
 				config.Each([]string{"patch"}, func(inline *tree.Node) { g.inline(name, inline) })
 			}
@@ -51,13 +51,13 @@ func (g *guard) pluginConfigs(dir string, entry object.Source) []*tree.Node {
 	}
 	target := filepath.Join(dir, entry.Node.Text)
 	if g.IsDir(target) {
-		inner := g.builder.newGuard(g.alone)
+		inner := g.builder.newGuard(g.has)
 		if inner.depth = g.depth + 1; inner.depth > maxPluginDepth {
 			g.errorf(entry, "plugin directories list each other in a cycle")
 			return nil
 		}
 		configs, _ := inner.run(target)
-		g.problems = append(g.problems, inner.problems...)
+		g.problems, g.needs = append(g.problems, inner.problems...), max(g.needs, inner.needs)
 		return configs
 	}
 	f, err := g.builder.read(target)

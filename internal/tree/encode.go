@@ -64,15 +64,30 @@ func encodeStruct(n *Node, v reflect.Value) {
 	}
 	present := make([]*Field, 0, 16)
 	for i := range shape.Fields {
-		f := v.FieldByIndex(shape.Fields[i].Index)
-		if kind := f.Kind(); !f.IsZero() && ((kind != reflect.Map && kind != reflect.Slice) || f.Len() > 0) {
-			present = append(present, &shape.Fields[i])
+		if f := &shape.Fields[i]; f.isSetIn(v) {
+			present = append(present, f)
 		}
 	}
 	n.Kind, n.Kids = Map, newNodes(len(present))
 	for i, f := range present {
 		n.Kids[i].Key = f.Name
 		encode(n.Kids[i], v.FieldByIndex(f.Index))
+	}
+}
+
+// isSetIn runs for every field of every generated struct, so it takes the cheapest test for each kind.
+func (f *Field) isSetIn(parent reflect.Value) bool {
+	v := parent.Field(f.Index[0])
+	if len(f.Index) > 1 {
+		v = v.FieldByIndex(f.Index[1:])
+	}
+	switch v.Kind() {
+	case reflect.Map, reflect.Slice, reflect.String:
+		return v.Len() > 0
+	case reflect.Pointer:
+		return !v.IsNil()
+	default:
+		return !v.IsZero()
 	}
 }
 

@@ -31,6 +31,8 @@ type Shape struct {
 	AsTyped bool
 	// Custom says that the type has its own JSON form.
 	Custom bool
+
+	byName map[string]*Field
 }
 
 // The two custom types that are common enough to convert directly.
@@ -59,7 +61,9 @@ func ShapeOf(t reflect.Type) *Shape {
 			return strings.Compare(a.Name, b.Name)
 		})
 		s.Fields = slices.CompactFunc(s.Fields, func(a, b Field) bool { return a.Name == b.Name })
+		s.byName = make(map[string]*Field, len(s.Fields))
 		for i, f := range s.Fields {
+			s.byName[f.Name] = &s.Fields[i]
 			if _, ok := f.Tag.Lookup("short"); ok && f.Owner == t {
 				s.Short = &s.Fields[i]
 			}
@@ -83,10 +87,4 @@ func fieldsOf(t reflect.Type, index []int) (fields []Field) {
 }
 
 // Field returns the field with that JSON name, or nil.
-func (s *Shape) Field(name string) *Field {
-	i, found := slices.BinarySearchFunc(s.Fields, name, func(f Field, name string) int { return strings.Compare(f.Name, name) })
-	if !found {
-		return nil
-	}
-	return &s.Fields[i]
-}
+func (s *Shape) Field(name string) *Field { return s.byName[name] }

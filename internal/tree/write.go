@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// AppendYAML appends n, a Map, as one block-style YAML document.
+// AppendYAML appends n, a map or list that is not empty, as one block-style YAML document.
 //
 // Rendered files are committed, so their bytes must not move with a library's release, and each text must
 // read back the same under YAML 1.1 and 1.2. docs/architecture.md has the figures behind this choice.

@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"slices"
 	"strings"
 
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
@@ -55,6 +56,10 @@ func (c *checker) metadata(o *object.Object, typed object.Typed) {
 	}
 	c.optional(dnsLabel, o.Namespace, metadataPath, "namespace")
 	c.labelsAndAnnotations(metadataPath, typed.GetLabels(), typed.GetAnnotations())
+	for _, name := range typed.GetFinalizers() {
+		standard := slices.Contains([]string{"kubernetes", metav1.FinalizerOrphanDependents, metav1.FinalizerDeleteDependents}, name)
+		c.must(standard || strings.Contains(name, "/") || o.GoType() == nil, metadataPath, "finalizers", "must each be DOMAIN/NAME")
+	}
 	if len(typed.GetOwnerReferences())+len(typed.GetFinalizers()) > 0 {
 		c.library(apivalidation.ValidateOwnerReferences(typed.GetOwnerReferences(), metadataPath.Child("ownerReferences")))
 		c.library(apivalidation.ValidateFinalizers(typed.GetFinalizers(), metadataPath.Child("finalizers")))

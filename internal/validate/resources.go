@@ -29,9 +29,11 @@ func (c *checker) podResources(at *field.Path, p *corev1.PodSpec) {
 		c.resources(at.Child("resources"), p.Resources)
 	}
 	c.amounts(p.Overhead, at, "overhead")
+	names := map[string]bool{}
 	for i, claim := range p.ResourceClaims {
 		at := at.Child("resourceClaims").Index(i)
 		c.is(dnsLabel, claim.Name, at, "name")
+		unique(c, names, claim.Name, at, "name")
 		c.optional(dnsSubdomain, ptr.Deref(claim.ResourceClaimName, "")+ptr.Deref(claim.ResourceClaimTemplateName, ""), at, "")
 		c.exactlyOne(&claim, at, "resourceClaimName and resourceClaimTemplateName")
 	}

@@ -70,7 +70,9 @@ func one(o *object.Object) diag.List {
 	}
 	var c checker
 	c.metadata(o, typed)
-	c.body(typed)
+	if c.body(typed); typed == nil && o.Owner != nil {
+		c.route(o)
+	}
 	return append(problems, o.Own(c.problems)...)
 }
 

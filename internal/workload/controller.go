@@ -52,6 +52,9 @@ func (b *builder) podSelector() map[string]string {
 
 // selector matches the Workload's pods of one type.
 func (b *builder) selector(t api.Type) *metav1.LabelSelector {
+	if t == b.spec.Type && b.ownSelector != nil {
+		return b.ownSelector
+	}
 	labels := b.podSelector()
 	if len(b.spec.Selector) == 0 {
 		labels[api.LabelType] = string(t)

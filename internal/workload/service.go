@@ -65,7 +65,7 @@ func (b *builder) services() {
 func (b *builder) service(field, name string, s api.Service, selector map[string]string) {
 	spec, ports := s.ServiceSpec, b.ports()
 	if spec.Type != corev1.ServiceTypeExternalName {
-		spec.Selector = merged(selector, spec.Selector)
+		spec.Selector = merged(spec.Selector, selector)
 	}
 	for _, portName := range b.servedPorts(s) {
 		p, ok := ports[portName]

@@ -58,6 +58,9 @@ type builder struct {
 	meta    *api.Metadata
 	spec    *api.WorkloadSpec
 	images  imageset.Scope
+	// labels and ownSelector are made once, and only read.
+	labels      map[string]string
+	ownSelector *metav1.LabelSelector
 }
 
 // Expand returns the objects of a Workload, or none if it has errors.
@@ -67,6 +70,8 @@ func Expand(source *object.Object, context Context) Expansion {
 	b.Problems = source.Own(source.Node.DecodeStrict(&w))
 	b.spec.Type = cmp.Or(b.spec.Type, api.Deployment)
 	if b.check(); !b.Problems.Failed() {
+		b.labels = merged(texts(b.meta.Labels), map[string]string{api.LabelName: b.meta.Name})
+		b.ownSelector = b.selector(b.spec.Type)
 		for _, generate := range generators {
 			generate(b)
 		}
@@ -100,8 +105,10 @@ func (b *builder) name(parts ...string) string {
 }
 
 func (b *builder) objectMeta(name string, labels, annotations map[string]api.Text) metav1.ObjectMeta {
-	meta := metav1.ObjectMeta{Name: name, Namespace: b.meta.Namespace, Labels: texts(b.meta.Labels, labels), Annotations: texts(annotations)}
-	meta.Labels = merged(meta.Labels, map[string]string{api.LabelName: b.meta.Name})
+	meta := metav1.ObjectMeta{Name: name, Namespace: b.meta.Namespace, Labels: b.labels, Annotations: texts(annotations)}
+	if len(labels) > 0 {
+		meta.Labels = texts(b.meta.Labels, labels, map[string]api.Text{api.LabelName: api.Text(b.meta.Name)})
+	}
 	return meta
 }
 

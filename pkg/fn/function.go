@@ -8,6 +8,7 @@ import (
 	"render.gitops.dev/render/internal/input"
 	"render.gitops.dev/render/internal/object"
 	"render.gitops.dev/render/internal/order"
+	"render.gitops.dev/render/internal/par"
 	"render.gitops.dev/render/internal/retag"
 	"render.gitops.dev/render/internal/tree"
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
@@ -37,15 +38,16 @@ func Process(resourceList, kustomization []byte, opts Options) ([]byte, Problems
 	if err != nil {
 		return nil, nil, err
 	}
-	out, items := tree.NewMap(), &tree.Node{Kind: tree.List}
-	for _, o := range append(result.Objects, local...) {
-		o.RestorePast(order.FileName(o))
-		items.Kids = append(items.Kids, o.Node)
-	}
-	out.Set("apiVersion", tree.NewString("config.kubernetes.io/v1"))
-	out.Set("kind", tree.NewString(inputName))
-	out.Set("items", items)
-	return out.AppendYAML(make([]byte, 0, 1024*len(items.Kids))), result.Warnings, nil
+	items := par.Map(slices.Collect(slices.Chunk(append(result.Objects, local...), 64)), func(batch []*object.Object) []byte {
+		list := tree.Node{Kind: tree.List}
+		for _, o := range batch {
+			o.RestorePast(order.FileName(o))
+			list.Kids = append(list.Kids, o.Node)
+		}
+		return list.AppendYAML(make([]byte, 0, 1024*len(batch)))
+	})
+	head := []byte("apiVersion: config.kubernetes.io/v1\nkind: " + inputName + "\nitems:\n")
+	return slices.Concat(append([][]byte{head}, items...)...), result.Warnings, nil
 }
 
 // setLocalAside takes out what the host will drop, so that it counts for no hash and gets no mark.
