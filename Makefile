@@ -7,7 +7,7 @@ export CGO_ENABLED ?= 0
 build:
 	go build -o bin/render ./cmd/render
 
-# Needs only Go. -count=1, since the tests run a binary that go test cannot see change.
+# The README's test command. It needs only Go. -count=1, since the tests run a binary that go test cannot see change.
 test:
 	go test -count=1 ./...
 

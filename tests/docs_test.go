@@ -50,7 +50,11 @@ func TestTheResizeWalkthroughRunsAsWritten(t *testing.T) {
 }
 
 func TestEveryCommandsHelpHasAnExample(t *testing.T) {
-	for _, m := range regexp.MustCompile(`(?m)^  (\w+) {2,}[A-Z]`).FindAllStringSubmatch(exits(t, 0, root, "render", "help").stdout, -1) {
+	commands := regexp.MustCompile(`(?m)^  (\w+) {2,}[A-Z]`).FindAllStringSubmatch(exits(t, 0, root, "render", "help").stdout, -1)
+	if len(commands) == 0 {
+		t.Fatal("the overview lists no command")
+	}
+	for _, m := range commands {
 		if _, examples, _ := strings.Cut(exits(t, 0, root, "render", m[1], "--help").stdout, "Examples:"); !strings.Contains(examples, "render "+m[1]) {
 			t.Errorf("render %s --help has no example", m[1])
 		}

@@ -1,8 +1,8 @@
 package kustomize
 
 import (
-	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"path/filepath"
 	"slices"
@@ -74,7 +74,7 @@ func (b *Builder) read(path string) (*file, error) {
 		if f.problems = f.problems.In(f.name); len(f.problems) > 0 {
 			return f, nil
 		}
-		if f.data, err = tree.UTF8(data); bytes.HasPrefix(bytes.TrimSpace(f.data), []byte("{")) {
+		if f.data, err = tree.UTF8(data); json.Valid(f.data) {
 			f.data = asYAML(f.docs) // kustomize cannot read every JSON file
 		}
 		return f, err

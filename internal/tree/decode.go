@@ -136,28 +136,6 @@ func (d *decoder) field(n *Node, parent reflect.Value, f *Field) {
 	d.decode(n, parent.FieldByIndex(f.Index))
 }
 
-// suggest also knows, from `aka` tags, what Kubernetes or Helm charts call a field: "theirs" or "theirs=ours".
-func suggest(key string, shape *Shape) string {
-	var names, guesses []string
-	ours := map[string]string{}
-	for _, f := range shape.Fields {
-		names, ours[f.Name] = append(names, f.Name), f.Name
-		for alias := range strings.FieldsSeq(f.Tag.Get("aka")) {
-			theirs, below, found := strings.Cut(alias, "=")
-			if guesses, ours[theirs] = append(guesses, theirs), f.Name; found {
-				ours[theirs] += "." + below
-			}
-		}
-	}
-	if nearest := diag.Nearest(key, append(names, guesses...)); nearest != "" {
-		return fmt.Sprintf("did you mean %q?", ours[nearest])
-	}
-	if len(names) > 12 {
-		return "remove it, or check its indentation"
-	}
-	return "the fields here are " + diag.Choices(names)
-}
-
 func (d *decoder) mapping(n *Node, v reflect.Value) {
 	if n.Kind == List {
 		d.fail(n, "must be a map of NAME: VALUE, not a list")
@@ -209,22 +187,6 @@ func (d *decoder) scalar(n *Node, v reflect.Value) {
 		}
 		v.SetInt(i)
 	}
-}
-
-// longestQuantity also keeps out exponents such as 1e999999999, which take minutes to compare.
-const longestQuantity = 40
-
-// Quantity reads a scalar as a Kubernetes quantity.
-func (n *Node) Quantity() (resource.Quantity, bool) {
-	if !n.Is(String) && !n.Is(Number) {
-		return resource.Quantity{}, false
-	}
-	text := strings.TrimSpace(n.Literal())
-	if e := strings.IndexAny(text, "eE"); len(text) > longestQuantity || (e >= 0 && len(text)-e > len("e-99")) {
-		return resource.Quantity{}, false
-	}
-	q, err := resource.ParseQuantity(text)
-	return q, err == nil
 }
 
 func (d *decoder) custom(n *Node, v reflect.Value) {

@@ -8,7 +8,7 @@ import (
 // AppendYAML appends n, a map or list that is not empty, as one block-style YAML document.
 //
 // Rendered files are committed, so their bytes must not move with a library's release, and each text must
-// read back the same under YAML 1.1 and 1.2. docs/architecture.md has the figures behind this choice.
+// read back the same under YAML 1.1 and 1.2. No YAML library promises both.
 func (n *Node) AppendYAML(out []byte) []byte { return appendKids(out, n, 0) }
 
 // longestKey is well under the length at which YAML demands the "? key" form.

@@ -1,16 +1,13 @@
 package workload
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
-	"render.gitops.dev/render/internal/template"
 	"render.gitops.dev/render/internal/tree"
-	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
 func (b *builder) env(c container) []corev1.EnvVar {
@@ -73,59 +70,4 @@ func usedVariables(value string) (names []string) {
 		}
 	}
 	return names
-}
-
-// text returns a value as it stands, or what its template gives.
-func (b *builder) text(field string, value api.Text, source *string) string {
-	if source == nil {
-		return string(value)
-	}
-	if value != "" {
-		b.errorf(field, "has both value and template; keep one")
-	}
-	text, err := template.Run(*source, b.templateData())
-	if err != nil {
-		b.errorf(field+".template", "%v", err)
-	}
-	return text
-}
-
-func (b *builder) templateData() map[string]any {
-	fewest, _ := b.replicaRange()
-	labels, ports := map[string]any{}, map[string]any{}
-	for key, value := range b.meta.Labels {
-		labels[key] = string(value)
-	}
-	for name, port := range b.ports() {
-		ports[name] = int64(port.Port)
-	}
-	data := map[string]any{
-		"Name": b.meta.Name, "Type": string(b.spec.Type), "Replicas": int(fewest),
-		"Labels": labels, "Ports": ports, "Values": forTemplates(b.spec.Values),
-	}
-	// An unset namespace is a missing value: an empty one would make a wrong host name.
-	if b.meta.Namespace != "" {
-		data["Namespace"] = b.meta.Namespace
-	}
-	return data
-}
-
-// forTemplates gives decimals the type that sprig and printf expect, and makes a null a missing value, which is an error.
-func forTemplates(value any) any {
-	switch v := value.(type) {
-	case json.Number:
-		decimal, _ := v.Float64() // the parser has read it
-		return decimal
-	case map[string]any:
-		for key, item := range v {
-			if v[key] = forTemplates(item); item == nil {
-				delete(v, key)
-			}
-		}
-	case []any:
-		for i, item := range v {
-			v[i] = forTemplates(item)
-		}
-	}
-	return value
 }

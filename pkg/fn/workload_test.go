@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"sigs.k8s.io/yaml"
+
 	"render.gitops.dev/render/pkg/fn"
 	"render.gitops.dev/render/pkg/hash"
 )
@@ -211,4 +213,11 @@ func TestLikelySlipsGetAWarning(t *testing.T) {
 func TestAHookCannotOwnAClaim(t *testing.T) {
 	job := workload("a", "type: Job", "storage: {d: {mountPath: /d, size: 1Gi}}")
 	refuses(t, strings.Replace(job, "shop}", "shop, annotations: {argocd.argoproj.io/hook: PreSync}}", 1), fn.Options{}, "deleted before each run")
+}
+
+func TestArgsAreStillStringsToKubectl(t *testing.T) {
+	data, err := yaml.YAMLToJSON([]byte(render(t, workload("a", "serviceAccount: default", `args: ["yes", "on", "1e3", no, 8080]`)).stream()))
+	if err != nil || !strings.Contains(string(data), `"args":["yes","on","1e3","no","8080"]`) {
+		t.Errorf("got %s (%v)", data, err)
+	}
 }
