@@ -144,3 +144,34 @@ func TestStorageChangesArmThroughEveryInterface(t *testing.T) {
 		})
 	}
 }
+
+func TestABaseUsedPlainAndRenamedKeepsItsReferencesApart(t *testing.T) {
+	dir := t.TempDir()
+	check(t, fleet.Files{
+		"base/kustomization.yaml": "resources: [a.yaml]\n", "base/a.yaml": fleet.Workloads(5),
+		"canary/kustomization.yaml": "resources: [../base]\nnameSuffix: -canary\n",
+		"top/kustomization.yaml":    "resources: [../base, ../canary]\ntransformers: [render.yaml]\n", "top/render.yaml": read(t, root, "overlays/dev/render.yaml"),
+	}.Write(dir))
+	if out := sameInProcessAndAsAPlugin(t, filepath.Join(dir, "top")); !strings.Contains(out, "serviceName: c0005-headless\n") {
+		t.Errorf("the plain StatefulSet lost its Service:\n%s", out)
+	}
+}
+
+// Without Kubernetes' schema, a patch would replace the list of containers.
+func TestAPatchOfABuiltInKindMergesHoweverItsKustomizationIsWritten(t *testing.T) {
+	pod := func(containers string) string {
+		return "{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {containers: [" + containers + "]}}"
+	}
+	const plain = "resources: [pod.yaml]\npatches: [{path: patch.yaml}]\n"
+	for name, text := range map[string]string{"plain": plain, "a link": plain, "two documents": plain + "---\na: b\n", "another case": strings.Replace(plain, "patches", "Patches", 1)} {
+		dir, file := t.TempDir(), "kustomization.yaml"
+		if name == "a link" {
+			file = "real.yaml"
+			check(t, os.Symlink(file, filepath.Join(dir, "kustomization.yaml")))
+		}
+		check(t, fleet.Files{file: text, "pod.yaml": pod("{name: a, image: a}, {name: b, image: b}"), "patch.yaml": pod("{name: a, image: new}")}.Write(dir))
+		if out := exits(t, 0, dir, "render", "build", ".").stdout; !strings.Contains(out, "image: new") || !strings.Contains(out, "image: b") {
+			t.Errorf("%s:\n%s", name, out)
+		}
+	}
+}

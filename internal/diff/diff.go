@@ -10,6 +10,7 @@ import (
 	"render.gitops.dev/render/internal/par"
 	"render.gitops.dev/render/internal/refs"
 	"render.gitops.dev/render/internal/tree"
+	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
 // Side is the objects before or after a change. Compare does not alter them.
@@ -66,7 +67,9 @@ func NeedsContext(before, after []*object.Object) bool {
 			return true
 		}
 		was := old[o.ID][0]
-		return !slices.EqualFunc(refs.Of(was), refs.Of(o), func(a, b refs.Ref) bool { return a.Target == b.Target }) ||
+		hash := func(o *object.Object) string { return o.PodTemplate().Str("metadata", "annotations", api.ConfigHash) }
+		return (hash(was) != hash(o) && !tree.Equal(was.PodTemplate().Get("spec"), o.PodTemplate().Get("spec"))) ||
+			was.Annotation(api.Restart) != o.Annotation(api.Restart) ||
 			!tree.Equal(was.Node.Get("spec", "selector"), o.Node.Get("spec", "selector")) ||
 			dropsReplicas(was, o) || o.GroupKind == object.Autoscaler || o.DeletesClaims("whenScaled")
 	})

@@ -67,7 +67,9 @@ func each[R any](f *Fleet, targets []target, work func(target) (R, diag.List)) (
 		result, problems := work(t)
 		if len(targets) > 1 {
 			for i := range problems {
-				problems[i].Scope = t.name()
+				if problems[i].File != t.name() {
+					problems[i].Scope = t.name()
+				}
 			}
 			mu.Lock()
 			defer mu.Unlock()

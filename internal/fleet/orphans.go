@@ -1,7 +1,6 @@
 package fleet
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,43 +10,47 @@ import (
 
 const orphaned = "is render's output, but its PATH is gone; delete it"
 
-// orphans returns the output directories that fit the pattern out, but that no PATH, nor a sibling of one, leads to.
-// The siblings count so that checking only some overlays does not accuse the others.
+// orphans returns the output directories that fit the pattern out, but whose PATH no longer exists.
 func orphans(paths []string, out string) []string {
 	if !hasPlaceholder(out) {
 		return nil
 	}
-	const anyName = "\x01"
-	parents, alive := map[string]bool{}, map[string]bool{}
-	keep := func(path string) {
-		dir, _ := fill(out, path) // a PATH that cannot fill the pattern has no output
-		alive[dir] = true
+	if root, byPath := strings.CutSuffix(filepath.Clean(out), string(filepath.Separator)+"{path}"); byPath && !hasPlaceholder(root) {
+		var dirs []string
+		for _, path := range environments(root) {
+			if !exists(path) && !exists(string(filepath.Separator)+path) {
+				dirs = append(dirs, filepath.Join(root, path))
+			}
+		}
+		return dirs
 	}
+	return orphansByName(paths, out)
+}
+
+// orphansByName cannot tell where a PATH was, so it looks beside the given ones. Checking only some overlays then accuses no others.
+func orphansByName(paths []string, out string) []string {
+	const anyName = "\x01"
+	var found []string
+	alive, parents := slices.Clone(paths), map[string]bool{}
 	for _, path := range paths {
-		keep(path)
 		parents[filepath.Dir(filepath.Clean(path))] = true
 	}
-	var found []string
 	for parent := range parents {
-		siblings, _ := os.ReadDir(parent) // a PATH in it has just been read
-		for _, sibling := range siblings {
-			keep(filepath.Join(parent, sibling.Name()))
-		}
-		pattern, _ := fill(out, filepath.Join(parent, anyName))
+		pattern, _ := fill(out, filepath.Join(parent, anyName)) // it has passed for the PATHs themselves
 		found = append(found, matches(strings.ReplaceAll(pattern, anyName, "*"))...)
-	}
-	slices.Sort(found)
-	found = slices.DeleteFunc(slices.Compact(found), func(dir string) bool { return alive[dir] || !source.IsRendered(dir) })
-	for parent := range parents {
-		if len(found) == 0 || !filepath.IsLocal(filepath.Dir(parent)) || parent == "." {
-			continue
-		}
-		// With eu/* given, the output of us/* is no orphan.
-		for _, cousin := range matches(filepath.Join(filepath.Dir(parent), "[^.]*", "*")) {
-			if !source.IsRendered(cousin) {
-				keep(cousin)
+		alive = append(alive, matches(filepath.Join(parent, "*"))...)
+		// With eu/* given, us/* are overlays too.
+		for _, file := range matches(filepath.Join(filepath.Dir(parent), "[^.]*", "*", "kustomization.y*ml")) {
+			if !source.IsRendered(filepath.Dir(file)) {
+				alive = append(alive, filepath.Dir(file))
 			}
 		}
 	}
-	return slices.DeleteFunc(found, func(dir string) bool { return alive[dir] })
+	outputs := map[string]bool{}
+	for _, path := range alive {
+		dir, _ := fill(out, path)
+		outputs[dir] = true
+	}
+	slices.Sort(found)
+	return slices.DeleteFunc(slices.Compact(found), func(dir string) bool { return outputs[dir] || !source.IsRendered(dir) })
 }

@@ -25,18 +25,29 @@ func (f *Fleet) renderTarget(t target, in fn.Input, opts fn.Options) (*fn.Result
 	if opts.Lock != nil || f.Lock != "" || t.lock == "" {
 		return result, result.Warnings
 	}
+	// nearby says of each lock whether all that it describes should be in this render.
 	sets, nearby := arm.Tracked(result.Objects), map[string]bool{}
-	for _, o := range sets {
-		file := cmp.Or(o.Owner, o).File
-		nearby[file+".lock"], nearby[filepath.Join(filepath.Dir(file), lock.FileName)] = true, true
+	var file string
+	for _, o := range result.Objects {
+		if own := cmp.Or(o.Owner, o).File; own != file {
+			file = own
+			nearby[file+".lock"], nearby[filepath.Join(filepath.Dir(file), lock.FileName)] = true, false
+		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(nearby)) {
 		data, _ := readOptional(path) // it is not this render's lock, so it only counts if it can be read
+		if data == nil {
+			continue
+		}
 		other, _ := lock.Parse(path, data)
-		for _, o := range sets {
-			if other != nil && other.StatefulSets[o.Key()] != nil && len(other.StatefulSets[o.Key()].Changes(o)) > 0 {
-				return nil, o.Errorf("", "has changed from its entry in %s, but this PATH's lock would be %s; pass --lock with the right one", path, t.lock)
-			}
+		if other == nil {
+			continue
+		}
+		changed := slices.ContainsFunc(sets, func(o *object.Object) bool {
+			return other.StatefulSets[o.Key()] != nil && len(other.StatefulSets[o.Key()].Changes(o)) > 0
+		})
+		if changed || (nearby[path] && arm.Run{Lock: other}.Missing(sets) != nil) {
+			return nil, diag.Errorf(path, "a StatefulSet has changed from its entry here, or is gone, but this PATH's lock would be %s; pass --lock with the right one", t.lock)
 		}
 	}
 	return result, result.Warnings

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"render.gitops.dev/render/internal/lock"
 	"render.gitops.dev/render/internal/source"
 )
 
@@ -47,7 +48,7 @@ func glob(paths []string) (expanded []string) {
 	return slices.DeleteFunc(expanded, func(path string) bool {
 		file, isLock := strings.CutSuffix(path, ".lock")
 		_, found := slices.BinarySearch(given, file)
-		return isLock && found
+		return (isLock && found) || (len(given) > 1 && filepath.Base(path) == lock.FileName)
 	})
 }
 
@@ -86,11 +87,11 @@ func (f *Fleet) targets(paths []string, out string, apart bool) ([]target, error
 	owners := map[string]string{}
 	for _, path := range paths {
 		out, outErr := fill(out, path)
-		lock, lockErr := fill(f.Lock, path)
+		named, lockErr := fill(f.Lock, path)
 		if err := cmp.Or(outErr, lockErr); err != nil {
 			return nil, err
 		}
-		t := target{[]string{filepath.Clean(path)}, out, cmp.Or(lock, source.LockPath(path))}
+		t := target{[]string{filepath.Clean(path)}, out, cmp.Or(named, source.LockPath(path))}
 		for _, written := range []string{t.out, t.lock} {
 			if other, taken := owners[written]; taken && written != "" {
 				return nil, fmt.Errorf("%s and %s would both use %s; tell them apart with {path}", other, path, written)

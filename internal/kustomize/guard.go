@@ -27,6 +27,8 @@ type guard struct {
 	// depth counts the plugin directories that led here.
 	depth int
 
+	// kustomizations maps the real path of each kustomization file to its directory, which differs for a link.
+	kustomizations map[string]string
 	// raw holds the files that generators read, which are not YAML.
 	raw map[string]bool
 	// secretFiles are those of raw that a secretGenerator reads.
@@ -48,7 +50,7 @@ type guard struct {
 func (b *Builder) newGuard(has schema) *guard {
 	return &guard{
 		FileSystem: filesys.MakeFsOnDisk(), builder: b, has: has,
-		raw: map[string]bool{}, configurations: map[string]bool{},
+		kustomizations: map[string]string{}, raw: map[string]bool{}, configurations: map[string]bool{},
 		sources: map[[2]string][]object.Source{}, nameRules: map[string][]refs.Rule{},
 	}
 }
@@ -99,6 +101,15 @@ func shown(path string) string {
 	return path
 }
 
+// CleanedAbs is how kustomize resolves a file's links, just before it reads it.
+func (g *guard) CleanedAbs(path string) (filesys.ConfirmedDir, string, error) {
+	dir, name, err := g.FileSystem.CleanedAbs(path)
+	if err == nil && IsFileName(filepath.Base(path)) {
+		g.kustomizations[dir.Join(name)] = filepath.Dir(path)
+	}
+	return dir, name, err
+}
+
 // ReadFile is how kustomize reads every local file.
 func (g *guard) ReadFile(path string) ([]byte, error) {
 	if g.raw[path] {
@@ -109,11 +120,12 @@ func (g *guard) ReadFile(path string) ([]byte, error) {
 		return nil, err
 	}
 	data, before := f.data, len(g.problems)
+	dir, isKustomization := g.kustomizations[path]
 	switch g.problems = append(g.problems, f.problems...); {
-	case f.problems != nil && !IsFileName(filepath.Base(path)):
+	case f.problems != nil && !isKustomization:
 		return nil, nil // kustomize goes on to the other files, so that one run names them all
-	case IsFileName(filepath.Base(path)) && len(f.docs) == 1:
-		data = g.kustomization(filepath.Dir(path), f)
+	case isKustomization && len(f.docs) > 0:
+		data = g.kustomization(dir, f)
 	case g.configurations[path]:
 		g.learnNameRules(f.docs)
 	default:

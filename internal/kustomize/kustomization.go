@@ -2,8 +2,11 @@ package kustomize
 
 import (
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
+
+	"sigs.k8s.io/kustomize/api/types"
 
 	"render.gitops.dev/render/internal/diag"
 	"render.gitops.dev/render/internal/object"
@@ -12,7 +15,7 @@ import (
 
 // kustomization checks one kustomization file, and returns it without the function.
 func (g *guard) kustomization(dir string, f *file) []byte {
-	k := f.docs[0]
+	k := withUsualKeys(f.docs[0])
 	isTop := g.top == nil
 	if g.all = append(g.all, object.Source{File: f.name, Node: k}); isTop {
 		g.top = k
@@ -37,10 +40,23 @@ func (g *guard) kustomization(dir string, f *file) []byte {
 	if !changed && k.Get("sortOptions") == nil {
 		return f.data
 	}
-	k = k.Clone()
 	k.Delete("sortOptions") // render has its own order, and kustomize would warn of a flag
 	k.Set("transformers", &tree.Node{Kind: tree.List, Kids: kept})
 	return k.AppendYAML(nil)
+}
+
+// withUsualKeys respells a kustomization's keys, which kustomize takes in any case.
+func withUsualKeys(k *tree.Node) *tree.Node {
+	k = k.Clone()
+	for _, f := range tree.ShapeOf(reflect.TypeFor[types.Kustomization]()).Fields {
+		for _, kid := range k.Kids {
+			if strings.EqualFold(kid.Key, f.Name) {
+				kid.Key = f.Name
+			}
+		}
+	}
+	slices.SortStableFunc(k.Kids, tree.ByKey)
+	return k
 }
 
 // noteFiles records the files that are not manifests, under the path by which kustomize will ask for them.

@@ -90,6 +90,14 @@ func (p Past) SharesAffixes(other Past, lenient bool) bool {
 	return true
 }
 
+// RememberIdentity makes the object's present identity its past.
+func (o *Object) RememberIdentity() {
+	if o.Past == nil {
+		o.Past = Past{}
+	}
+	o.Past[previousNames], o.Past[previousNamespaces], o.Past[previousKinds] = o.Name, cmp.Or(o.Namespace, "default"), o.Kind
+}
+
 // Inherit gives a generated object the past that it would have had as a resource of the base.
 // Without it, namePrefix would leave references to the object dangling.
 func (o *Object) Inherit(from *Object) {

@@ -18,17 +18,22 @@ func (o *Object) isSecret(n *tree.Node) bool {
 func (o *Object) HoldsSecret() bool { return o.Node.Find(o.isSecret) != nil }
 
 // HasPlainSecret reports whether a Secret in the object has a value that anyone can read.
-// Any field but the harmless ones counts, so that a misspelt stringData does too.
 func (o *Object) HasPlainSecret() bool {
 	plain := func(n *tree.Node) bool { return n.Str() != "" && (!o.IsSOPS() || !strings.HasPrefix(n.Text, "ENC[")) }
-	return o.Node.Find(func(secret *tree.Node) bool {
-		return o.isSecret(secret) && slices.ContainsFunc(secret.Kids, func(field *tree.Node) bool {
-			if field.Key == "metadata" {
-				field = field.Get("annotations", api.LastApplied)
-			} else if slices.Contains([]string{"apiVersion", "kind", "type", "immutable", "sops"}, field.Key) {
-				return false
-			}
-			return field.Find(plain) != nil
-		})
-	}) != nil
+	if !o.isSecret(o.Node) {
+		// Inside another object, a value may be only a placeholder.
+		literal := func(n *tree.Node) bool {
+			return plain(n) && !strings.Contains(n.Text, "${") && !strings.Contains(n.Text, "{{")
+		}
+		return o.Node.Find(func(n *tree.Node) bool {
+			return o.isSecret(n) && slices.ContainsFunc(slices.Concat(n.Items("data"), n.Items("stringData")), literal)
+		}) != nil
+	}
+	// Any field but the harmless ones counts, so that a misspelt stringData does too.
+	return slices.ContainsFunc(o.Node.Kids, func(field *tree.Node) bool {
+		if field.Key == "metadata" {
+			return field.Get("annotations", api.LastApplied).Find(plain) != nil
+		}
+		return !slices.Contains([]string{"apiVersion", "kind", "type", "immutable", "sops"}, field.Key) && field.Find(plain) != nil
+	})
 }

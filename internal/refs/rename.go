@@ -42,6 +42,14 @@ func FollowRenames(objects []*object.Object, extra map[string][]Rule) (problems 
 			}
 		}
 	}
+	// kustomize weighs only objects with a past, so it would send references to a renamed copy of one that has none.
+	for _, namesakes := range called {
+		for _, o := range namesakes {
+			if len(namesakes) > 1 && len(o.Past.Names()) == 0 {
+				o.RememberIdentity()
+			}
+		}
+	}
 	return problems
 }
 

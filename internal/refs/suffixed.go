@@ -33,7 +33,9 @@ func (g *Graph) Dangling(objects []*object.Object) (problems diag.List) {
 				continue
 			}
 			for _, source := range renamed {
-				if source.GroupKind == ref.Target.GroupKind && source.Namespace == o.Namespace && strings.HasSuffix("-"+generatorStem(source.Name), "-"+ref.Target.Name) {
+				// A namePrefix would be on the Workload too.
+				prefix, named := strings.CutSuffix(generatorStem(source.Name), ref.Target.Name)
+				if named && strings.HasPrefix(o.Owner.Name, prefix) && source.GroupKind == ref.Target.GroupKind && source.Namespace == o.Namespace {
 					problems = append(problems, o.Errorf("", "names the %s %s, which kustomize has renamed to %s; give render build the overlay, not kustomize's output",
 						source.Kind, ref.Target.Name, source.Name)...)
 				}

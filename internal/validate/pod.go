@@ -107,7 +107,9 @@ func (c *checker) dns(at *field.Path, p *corev1.PodSpec) {
 		c.ip(server, at.Child("dnsConfig", "nameservers"))
 	}
 	for _, search := range config.Searches {
-		c.optional(dnsSubdomain, strings.ReplaceAll(strings.TrimSuffix(search, "."), "_", "x"), at, "dnsConfig.searches")
+		if search != "." {
+			c.is(dnsSubdomain, strings.ReplaceAll(strings.TrimSuffix(search, "."), "_", "x"), at, "dnsConfig.searches")
+		}
 	}
 	for _, option := range config.Options {
 		c.required(option.Name != "", at, "dnsConfig.options.name")

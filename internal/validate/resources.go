@@ -1,11 +1,11 @@
 package validate
 
 import (
+	"cmp"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	"k8s.io/utils/ptr"
 
 	"render.gitops.dev/render/internal/tree"
 )
@@ -34,7 +34,9 @@ func (c *checker) podResources(at *field.Path, p *corev1.PodSpec) {
 		at := at.Child("resourceClaims").Index(i)
 		c.is(dnsLabel, claim.Name, at, "name")
 		unique(c, names, claim.Name, at, "name")
-		c.optional(dnsSubdomain, ptr.Deref(claim.ResourceClaimName, "")+ptr.Deref(claim.ResourceClaimTemplateName, ""), at, "")
+		if name := cmp.Or(claim.ResourceClaimName, claim.ResourceClaimTemplateName); name != nil {
+			c.is(dnsSubdomain, *name, at, "")
+		}
 		c.exactlyOne(&claim, at, "resourceClaimName and resourceClaimTemplateName")
 	}
 }

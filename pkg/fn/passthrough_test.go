@@ -78,6 +78,7 @@ func TestPlainSecretsStayOutOfFilesAndErrors(t *testing.T) {
 		}
 	}
 	r.files(fn.FileOptions{AllowSecrets: true})
+	render(t, manifest("template.openshift.io/v1", "Template", "t", `objects: [{apiVersion: v1, kind: Secret, stringData: {a: "${A}"}}]`)).files(fn.FileOptions{})
 	const contentHash = "metadata.annotations[render.gitops.dev/content-hash]"
 	render(t, manifest("v1", "Secret", "s", "stringData: {a: other}")).has("Secret/s", contentHash, r.at("Secret/s", contentHash))
 	for _, body := range []string{"data: {a: hunter2}", "data: {a: [hunter2]}", "stringData: hunter2", "stringData: {a:hunter2}", "stringData: {a: *hunter2}", "stringData: {a: !hunter2 }", "stringData: {a: \"hunter2}"} {
@@ -123,4 +124,10 @@ func TestValidationCanBeWaivedUnlessSomethingIsArmed(t *testing.T) {
 	r := renderWith(t, service+db("10Gi"), fn.Options{Record: true})
 	r.warns("must be between 30000 and 32767")
 	refuses(t, service+db("20Gi"), fn.Options{Lock: r.Lock()}, "ignored while a StatefulSet is armed")
+}
+
+func TestAWorkloadPipedFromKustomizeMayNotNameARenamedGenerator(t *testing.T) {
+	user := workload("dev-a", "envFrom: [{configMapRef: {name: settings}}]")
+	refuses(t, user+manifest("v1", "ConfigMap", "dev-settings-5h8k2m9bcd"), fn.Options{}, "which kustomize has renamed")
+	render(t, user+manifest("v1", "ConfigMap", "other-settings-5h8k2m9bcd")).warns("")
 }

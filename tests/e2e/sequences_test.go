@@ -17,10 +17,15 @@ type settings struct {
 	size, replicas                      int
 }
 
+// configOf gives an emptyDir for size 0.
 func (a *app) configOf(s settings) string {
+	size := ""
+	if s.size > 0 {
+		size = fmt.Sprintf(", size: %dGi", s.size)
+	}
 	return a.workload(s.name, "type: StatefulSet", "image: example.com/db:1", "storageChange: "+s.mode, fmt.Sprint("replicas: ", s.replicas),
 		fmt.Sprintf("persistentVolumeClaimRetentionPolicy: {whenDeleted: %s, whenScaled: %s}", s.whenDeleted, s.whenScaled),
-		fmt.Sprintf("storage: {data: {mountPath: /data, size: %dGi}}", s.size))
+		"storage: {data: {mountPath: /data"+size+"}}")
 }
 
 func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
@@ -29,7 +34,7 @@ func (s settings) edited(r *rand.Rand) settings {
 	for range 1 + r.IntN(2) {
 		switch r.IntN(10) {
 		case 0, 1, 2, 3:
-			s.size = max(1, s.size+pick(r, -1, 1, 2))
+			s.size = max(0, s.size+pick(r, -s.size, -1, 1, 1, 2))
 		case 4:
 			s.mode = pick(r, "recreate", "recreate", "expand", "expand", "discard")
 		case 5, 6:
