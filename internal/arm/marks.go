@@ -40,11 +40,11 @@ func (s *statefulSet) arm(changes []meaning.Change) {
 // checkPolicy refuses to force a StatefulSet that takes its claims along. Both appliers delete with cascade.
 func (s *statefulSet) checkPolicy(reason string) {
 	switch {
-	case s.mode == api.Discard:
-	case s.entry.DeletesClaims && (s.entry.MayHaveClaims() || len(s.ClaimTemplates()) > 0):
+	case s.mode == api.Discard, !s.entry.MayHaveClaims() && len(s.ClaimTemplates()) == 0:
+	case s.entry.DeletesClaims:
 		s.errorf(policyField, "recreating it (%s) would destroy its claims, since the cluster has Delete. "+
 			"Undo that change; set Retain, sync and run render settle; then make it again. If the data is disposable, set storageChange: discard", reason)
-	case s.TakesClaimsAlong():
+	case s.DeletesClaims("whenDeleted"):
 		s.errorf(policyField, "is Delete, so while it is armed (%s) any failed sync would destroy its claims. "+
 			"Keep Retain until after render settle. If the data is disposable, set storageChange: discard", reason)
 	}

@@ -31,11 +31,14 @@ func newRepo(t *testing.T, config string) *repo {
 	return r
 }
 
-// build is build -o. It also shows that a second pass, with the lock or without, changes nothing.
+// build is build -o. It also shows that running it again changes nothing, nor does a second pass, with the lock or without.
 func (r *repo) build(config string) rendered {
 	r.t.Helper()
 	out := renderWith(r.t, config, fn.Options{Lock: r.lock, Record: true})
 	r.lock = out.Lock()
+	if again := renderWith(r.t, config, fn.Options{Lock: r.lock, Record: true}); again.everything() != out.everything() {
+		r.t.Fatalf("a second run gave:\n%s\nafter:\n%s", again.everything(), out.everything())
+	}
 	for _, lock := range [][]byte{r.lock, nil} {
 		if again := renderWith(r.t, out.stream(), fn.Options{Lock: lock}).stream(); again != out.stream() {
 			r.t.Fatalf("a second pass gave:\n%s\nafter:\n%s", again, out.stream())
@@ -111,6 +114,7 @@ func TestADeletePolicy(t *testing.T) {
 	r := newRepo(t, db("10Gi"))
 	refuses(t, db("10Gi", deletes), fn.Options{Lock: r.lock}, "Record it first")
 	r.refuses(db("20Gi", deletes), "any failed sync would destroy its claims")
+	r.refuses(workload("db", "type: StatefulSet", deletes), "any failed sync would destroy its claims")
 	r.build(db("10Gi", deletes))
 	r.build(db("10Gi"))
 	r.refuses(db("20Gi"), "since the cluster has Delete")

@@ -162,3 +162,31 @@ func FuzzRender(f *testing.F) {
 		}
 	})
 }
+
+// The sequences that tests/e2e plays on a real server are few; these are many, and check what needs none.
+func TestAnySequenceOfEditsBuildsStablyAndSettlesClean(t *testing.T) {
+	r := rand.New(rand.NewPCG(7, 8))
+	pick := func(choices ...string) string { return choices[r.IntN(len(choices))] }
+	for range 150 {
+		history := newRepo(t, db("2Gi"))
+		for range 12 {
+			config := workload("db", "type: StatefulSet", "storageChange: "+pick("recreate", "expand", "expand", "discard"),
+				"storage: {data: {mountPath: /data"+pick("", ", size: 1Gi", ", size: 2Gi", ", size: 2Gi", ", size: 3Gi", ", size: 4Gi", ", size: 3Gi, storageClassName: fast")+"}}",
+				"persistentVolumeClaimRetentionPolicy: {"+pick("", "", "", "whenDeleted: Delete")+"}", "podManagementPolicy: "+pick("OrderedReady", "OrderedReady", "OrderedReady", "Parallel"))
+			if _, err := fn.Render(fn.Parse("in.yaml", []byte(config)), fn.Options{Lock: history.lock, Record: true}); err != nil {
+				continue
+			}
+			out := history.build(config)
+			if armed := out.at("StatefulSet/db", armedFor) != ""; armed && !strings.Contains(config, discard) && strings.Contains(string(history.lock), "whenDeleted: Delete") &&
+				strings.Contains(string(history.lock)+out.stream(), "volumeClaimTemplates:") {
+				t.Fatalf("armed over a Delete policy:\n%s%s", config, history.lock)
+			}
+			if r.IntN(2) == 0 {
+				history.settle(config, fn.SettleOptions{})
+				settled := history.build(config)
+				settled.has("StatefulSet/db", armedFor, "")
+				settled.has("StatefulSet/db", "spec", out.at("StatefulSet/db", "spec"))
+			}
+		}
+	}
+}
