@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -40,7 +41,20 @@ spec:
 `, kind, group, strings.ToLower(kind)), "kubectl", "apply", "-f", "-")
 			check(t, err)
 		}
-		run(t, "", "kubectl", "wait", "--for=condition=Established", "crd", "--all")
+		awaitCRDs(t)
+	})
+}
+
+// awaitCRDs waits on discovery, which clients use. kubectl wait fails on a CRD that has no conditions yet.
+func awaitCRDs(t *testing.T) {
+	eventually(t, "every CRD is served", func() bool {
+		served, err := command("", "kubectl", "api-resources", "-o", "name")
+		for name := range uids(t, "", "apiextensions.k8s.io/v1", "CustomResourceDefinition") {
+			if !slices.Contains(strings.Fields(served), name) {
+				return false
+			}
+		}
+		return err == nil
 	})
 }
 

@@ -108,7 +108,7 @@ func TestTheArgoPatchesApplyToItsRealManifests(t *testing.T) {
 	if checked != 1 {
 		t.Fatal("the repo server was not found")
 	}
-	run(t, "", "kubectl", "wait", "--for=condition=Established", "crd", "--all")
+	awaitCRDs(t)
 	run(t, "", "kubectl", "create", "namespace", "argocd")
 	run(t, dir, "kubectl", "apply", "--dry-run=server", "--validate=strict", "-f", "application.yaml", "-f", "applicationset.yaml")
 }
