@@ -68,13 +68,20 @@ func (b *budget) check() error {
 	return nil
 }
 
-func parseChunk(c Chunk, used *budget) (result parsed) {
-	if used.check() != nil {
-		return result
-	}
+func parseChunk(c Chunk, used *budget) parsed {
 	if len(c.Text) > maxMarks && marks(c.Text) > maxMarks {
 		return parsed{problems: diag.List{{Line: c.Line + 1, Message: fmt.Sprintf(
 			"a document has more than the limit of %d lines and items; split it", maxMarks)}}}
+	}
+	if doc := parseLongList(c, used); doc != nil {
+		return parsed{docs: []*Node{doc}}
+	}
+	return parseWhole(c, used)
+}
+
+func parseWhole(c Chunk, used *budget) (result parsed) {
+	if used.check() != nil {
+		return result
 	}
 	roots := readJSON(c.Text)
 	if roots == nil {
