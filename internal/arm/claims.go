@@ -67,10 +67,8 @@ func (s *statefulSet) claimsSuffix() string {
 
 // baseName takes off the digest that discard may have added.
 func baseName(name string) string {
-	if cut := len(name) - digestLength - 1; cut > 0 && name[cut] == '-' && strings.Trim(name[cut+1:], "0123456789abcdef") == "" {
-		return name[:cut]
-	}
-	return name
+	stem, _ := object.CutDigest(name, digestLength, "0123456789abcdef")
+	return stem
 }
 
 // lockedTemplate returns the locked template that name stands for, under whatever digest it has.

@@ -30,10 +30,9 @@ func (c comparison) templateSize(claim *object.Object) (string, bool) {
 			continue
 		}
 		for _, set := range c.before.index[object.ID{GroupKind: object.StatefulSet, Namespace: claim.Namespace, Name: claim.Name[i+1 : cut]}] {
-			for _, template := range set.ClaimTemplates() {
-				if size := object.ClaimSize(template); object.ClaimName(template) == claim.Name[:i] && ordinal < set.Replicas() {
-					return size.String(), true
-				}
+			if template := object.ClaimNamed(set.ClaimTemplates(), claim.Name[:i]); template != nil && ordinal < set.Replicas() {
+				size := object.ClaimSize(template)
+				return size.String(), true
 			}
 		}
 	}

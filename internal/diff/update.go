@@ -30,10 +30,11 @@ func isMark(c meaning.Change) bool {
 // take splits off the changes that match.
 func take(changes *[]meaning.Change, match func(meaning.Change) bool) (taken []meaning.Change) {
 	*changes = slices.DeleteFunc(slices.Clone(*changes), func(c meaning.Change) bool {
-		if match(c) {
-			taken = append(taken, c)
+		if !match(c) {
+			return false
 		}
-		return match(c)
+		taken = append(taken, c)
+		return true
 	})
 	return taken
 }
@@ -50,9 +51,10 @@ func (c comparison) updated(change *Change, p pair) {
 	rest := all
 	frozen := take(&rest, func(c meaning.Change) bool { return meaning.IsFrozen(p.after.GroupKind, before, after, c) })
 	rolled := take(&rest, func(c meaning.Change) bool { return p.after.Info.Rolls && c.Under("spec.template") })
-	if marks := take(&rest, isMark); len(frozen)+len(rolled)+len(rest) == 0 && p.before.IsArmed() && !p.after.IsArmed() {
+	marks := take(&rest, isMark)
+	if onlyMarks := len(frozen)+len(rolled)+len(rest) == 0; onlyMarks && p.before.IsArmed() && !p.after.IsArmed() {
 		change.judge(Update, "disarmed; merge this only once the cluster has recreated it")
-	} else if len(frozen)+len(rolled)+len(rest) == 0 {
+	} else if onlyMarks {
 		rest = marks
 	}
 	change.judge(Update, c.causes(p, rest)...)

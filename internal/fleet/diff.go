@@ -19,7 +19,8 @@ func (f *Fleet) Diff(before, after string) (report.Report, diag.List) {
 	}
 	r := f.reader()
 	r.SplitOnly = true
-	names := slices.Compact(slices.Sorted(slices.Values(append(environments(before), environments(after)...))))
+	below := map[string][]string{before: environments(before), after: environments(after)}
+	names := slices.Compact(slices.Sorted(slices.Values(slices.Concat(below[before], below[after]))))
 	if names == nil {
 		changes, problems := compareAsIs(readSide(r, before), readSide(r, after))
 		return report.Report{Changes: changes, Environments: 1}, problems
@@ -31,7 +32,7 @@ func (f *Fleet) Diff(before, after string) (report.Report, diag.List) {
 	side := func(root, name string) input.Input {
 		if path := filepath.Join(root, name); exists(path) {
 			return r.Read(path)
-		} else if environments(root) == nil {
+		} else if below[root] == nil {
 			if in := r.Read(root); len(in.Objects)+len(in.Unparsed)+len(in.Problems) > 0 {
 				return input.Input{Problems: append(in.Problems, diag.Errorf(root, "is not a directory of rendered directories, as the other side is")...)}
 			}

@@ -53,7 +53,7 @@ func glob(paths []string) (expanded []string) {
 }
 
 func matches(path string) []string {
-	if _, err := os.Lstat(path); err != nil {
+	if !exists(path) {
 		if found, _ := filepath.Glob(path); found != nil { // a bad pattern is a missing file
 			return found
 		}

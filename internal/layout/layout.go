@@ -82,7 +82,7 @@ func (l Layout) Adapt(objects []*object.Object) diag.List {
 func (l Layout) Files(objects []*object.Object, images map[string]string, opts Options) ([]File, diag.List) {
 	var problems diag.List
 	for _, o := range objects {
-		if o.HasPlainSecret() && !opts.AllowSecrets {
+		if !opts.AllowSecrets && o.HasPlainSecret() {
 			problems = append(problems, o.Errorf("", "has plain data, which does not belong in Git; encrypt it with SOPS, make it a SealedSecret, or pass --allow-secrets")...)
 		}
 		if o.Node.Str("metadata", "name") == "" {

@@ -9,9 +9,8 @@ import (
 
 // generatorStem returns a name less the suffix that kustomize's generators add, or "".
 func generatorStem(name string) string {
-	const length = 10
-	if cut := len(name) - length - 1; cut > 0 && name[cut] == '-' && strings.Trim(name[cut+1:], "2456789bcdfghkmt") == "" {
-		return name[:cut]
+	if stem, found := object.CutDigest(name, 10, "2456789bcdfghkmt"); found {
+		return stem
 	}
 	return ""
 }
