@@ -22,9 +22,9 @@ lint:
 race:
 	CGO_ENABLED=1 go test -race -count=1 ./internal/fleet ./pkg/...
 
-# Needs the tools that .ci/run installs, and RENDER_CORPUS.
+# Needs the tools that .ci/run installs, and RENDER_CORPUS. Most of its time is waiting, so many tests run at once.
 e2e:
-	cd tests/e2e && go test -count=1 -timeout 60m -v ./...
+	cd tests/e2e && go test -count=1 -timeout 60m -parallel 12 -v ./...
 
 FUZZTIME ?= 1m
 fuzz:

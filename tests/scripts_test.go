@@ -13,10 +13,18 @@ import (
 //
 //	exits CODE COMMAND...   run a command, which must exit with CODE; on 2 it must print nothing on stdout
 //	replace FILE OLD NEW    edit a file, which must have OLD
+//	commit                  commit the whole work tree
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
-		Dir:   "scripts",
-		Setup: func(env *testscript.Env) error { env.Setenv("ROOT", root); return nil },
+		Dir: "scripts",
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("ROOT", root)
+			for _, role := range []string{"GIT_AUTHOR", "GIT_COMMITTER"} {
+				env.Setenv(role+"_NAME", "test")
+				env.Setenv(role+"_EMAIL", "test@example.com")
+			}
+			return nil
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
 				code := 0
@@ -26,6 +34,10 @@ func TestScripts(t *testing.T) {
 				if strconv.Itoa(code) != args[0] || (code == 2 && ts.ReadFile("stdout") != "") {
 					ts.Fatalf("exit %d, want %s, and no stdout on 2", code, args[0])
 				}
+			},
+			"commit": func(ts *testscript.TestScript, _ bool, _ []string) {
+				ts.Check(ts.Exec("git", "add", "-A"))
+				ts.Check(ts.Exec("git", "commit", "-q", "-m", "change"))
 			},
 			"replace": func(ts *testscript.TestScript, _ bool, args []string) {
 				text := ts.ReadFile(args[0])

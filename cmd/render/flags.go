@@ -36,6 +36,26 @@ func renderFlags(c console, flags *pflag.FlagSet) *fleet.Fleet {
 		return err
 	})
 	flags.BoolVar(&f.Options.SpecHash, "spec-hash", false, "add OpenShift's operator.openshift.io/spec-hash")
+	flags.Func("load-restrictor", "as in kustomize: the `rule` LoadRestrictionsRootOnly (default) or LoadRestrictionsNone",
+		func(rule string) error {
+			f.LoadAnywhere = rule == "LoadRestrictionsNone"
+			if !f.LoadAnywhere && rule != "LoadRestrictionsRootOnly" {
+				return errors.New("want LoadRestrictionsRootOnly or LoadRestrictionsNone")
+			}
+			return nil
+		})
+	flux := &f.Files.Flux
+	flux.Substitute = map[string]string{}
+	flags.Func("flux-substitute", "flux layout: set a variable, as `NAME=VALUE`; may be repeated", func(pair string) error {
+		name, value, found := strings.Cut(pair, "=")
+		if !found {
+			return errors.New("want NAME=VALUE")
+		}
+		flux.Substitute[name] = value
+		return nil
+	})
+	flags.StringArrayVar(&flux.SubstituteFrom, "flux-substitute-from", nil,
+		"flux layout: take variables from `[ConfigMap/|Secret/]NAME`; may be repeated")
 	return f
 }
 
@@ -46,5 +66,10 @@ func outputFlags(f *fleet.Fleet, flags *pflag.FlagSet) *string {
 	flags.StringVar(&f.Files.Flux.Source, "flux-source", "", "flux layout: the source, as `[KIND/][NAMESPACE/]NAME` (default flux-system)")
 	flags.StringVar(&f.Files.Flux.Path, "flux-path", "", "flux layout: DIR's `path` in the source (default: from the top of the Git repository)")
 	flags.StringVar(&f.Files.Flux.DecryptionSecret, "flux-sops-secret", "", "flux layout: the `Secret` with the SOPS keys")
+	flux := &f.Files.Flux
+	flags.StringVar(&flux.Namespace, "flux-namespace", "", "flux layout: the `namespace` of the Kustomizations (default: the source's)")
+	flags.StringVar(&flux.ServiceAccount, "flux-service-account", "", "flux layout: the `account` to apply everything as")
+	flags.StringVar(&flux.TargetNamespace, "flux-target-namespace", "", "flux layout: the `namespace` to put every object in")
+	flags.DurationVar(&flux.Timeout, "flux-timeout", 0, "flux layout: how long a level waits to be healthy before it retries (default 2m)")
 	return out
 }

@@ -16,3 +16,5 @@ spec:
     namespace: shop
   syncPolicy:
     automated: {prune: true}
+    # With refresh, a retry takes the newest commit. Without it, a fix waits until the failed commit has used up its retries.
+    retry: {limit: 5, refresh: true}

@@ -28,3 +28,4 @@ spec:
         server: "{{ .server }}"
       syncPolicy:
         automated: {prune: true}
+        retry: {limit: 5, refresh: true} # a retry takes the newest commit, so a fix need not wait

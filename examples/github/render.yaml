@@ -11,7 +11,8 @@ jobs:
   review:
     runs-on: ubuntu-latest
     env:
-      BASE: ${{ github.event.pull_request.base.sha }}
+      # The checkout is a merge with this branch as it is now. The event's base.sha may be older.
+      BASE: origin/${{ github.base_ref }}
     steps:
       - uses: actions/checkout@v4
         with:

@@ -39,20 +39,24 @@ func Tracked(objects []*object.Object) []*object.Object {
 	return sets
 }
 
-// Compare arms or disarms each of sets, and returns the claims that have outgrown their templates.
-func (r Run) Compare(sets []*object.Object) (claims []*object.Object, problems diag.List) {
+// Compare arms or disarms each of sets, and returns the claims that must be emitted for them to grow.
+func (r Run) Compare(sets []*object.Object) (claims []GrownClaim, problems diag.List) {
 	var unknown []string
 	for _, o := range sets {
 		s := statefulSet{Object: o, run: r, entry: r.Lock.StatefulSets[o.Key()]}
-		switch s.prepare(); {
+		s.prepare()
+		switch {
 		case s.entry != nil:
 			s.compare()
 		case r.Record:
-			r.Lock.StatefulSets[o.Key()] = lock.NewEntry(o)
+			s.entry = lock.NewEntry(o)
+			s.notePolicyIsSpelledOut()
+			r.Lock.StatefulSets[o.Key()] = s.entry
 		default:
 			unknown = append(unknown, o.Key())
 		}
-		claims, problems = append(claims, s.grown...), append(problems, s.problems...)
+		claims = append(claims, s.grown...)
+		problems = append(problems, s.problems...)
 	}
 	if unknown != nil {
 		problems = append(problems, r.unlocked(unknown))
@@ -74,17 +78,6 @@ func (r Run) unlocked(keys []string) diag.Problem {
 		Message: "no lock entry for StatefulSet " + names + ", so a storage change would go unnoticed; " + advice}
 }
 
-// Missing reports the locked StatefulSets with claims that are not among sets.
-func (r Run) Missing(sets []*object.Object) (problems diag.List) {
-	for _, key := range Gone(r.Lock, sets) {
-		if r.Lock.StatefulSets[key].MayHaveClaims() {
-			problems = append(problems, diag.Problem{File: r.LockName, Resource: "StatefulSet " + key, Message: "has claims and is missing from the render. " +
-				"Under a new name, prefix or namespace it would start on empty volumes. Restore it, or if this is meant, run render settle --forget " + key + " PATH"})
-		}
-	}
-	return problems
-}
-
 // Gone returns the keys of the locked StatefulSets that are not among sets.
 func Gone(l *lock.Lock, sets []*object.Object) []string {
 	gone := maps.Clone(l.StatefulSets)
@@ -101,7 +94,9 @@ type statefulSet struct {
 	entry *lock.Entry
 	mode  api.StorageChange
 
-	grown    []*object.Object
+	grown []GrownClaim
+	// notGrown says why a larger template leaves the existing claims as they are, if it does.
+	notGrown string
 	problems diag.List
 }
 
@@ -128,11 +123,13 @@ func (s *statefulSet) prepare() {
 		template.Set("apiVersion", tree.NewString("v1"))
 		template.Set("kind", tree.NewString(object.Claim.Kind))
 	}
-	switch s.mode = cmp.Or(api.StorageChange(s.Annotation(api.StorageChangeMode)), api.Recreate); s.mode {
-	case api.Recreate:
+	s.mode = modeOf(s.Object)
+	switch s.mode {
+	case api.Auto, api.Recreate:
 	case api.Expand:
-		if s.run.Scalers[s.Object] != nil {
-			s.errorf("", "storageChange: expand cannot go with autoscaling, since it emits one claim for each replica; use fixed replicas, or recreate")
+		if !s.hasFixedReplicas() {
+			s.errorf("", "storageChange: expand cannot go with autoscaling or a variable for replicas, "+
+				"since it emits one claim for each replica; use fixed replicas, or auto")
 		}
 	case api.Discard:
 		policy := s.Node.Ensure("spec", "persistentVolumeClaimRetentionPolicy")
@@ -140,10 +137,18 @@ func (s *statefulSet) prepare() {
 			s.warnf(policyField, "is Retain, but storageChange: discard sets it to Delete")
 		}
 		policy.Set("whenDeleted", tree.NewString("Delete"))
-		s.Changed()
 	default:
-		s.errorf("metadata.annotations["+api.StorageChangeMode+"]", "must be one of recreate, expand, discard")
+		s.errorf("metadata.annotations["+api.StorageChangeMode+"]", "must be one of auto, recreate, expand, discard")
 	}
+	s.spellOutPolicy()
+}
+
+func modeOf(o *object.Object) api.StorageChange {
+	return cmp.Or(api.StorageChange(o.Annotation(api.StorageChangeMode)), api.Auto)
+}
+
+func (s *statefulSet) hasFixedReplicas() bool {
+	return s.run.Scalers[s.Object] == nil && !s.Node.Get("spec", "replicas").HasVariable()
 }
 
 func (s *statefulSet) compare() {
@@ -156,8 +161,12 @@ func (s *statefulSet) compare() {
 		s.holdStill()
 	default:
 		changes := s.reconcileClaims()
-		if s.disarm(); len(changes) > 0 && !s.problems.Failed() {
+		s.disarm()
+		if len(changes) > 0 && !s.problems.Failed() {
 			s.arm(changes)
+		}
+		if len(changes) == 0 && s.run.Record {
+			s.notePolicyIsSpelledOut()
 		}
 	}
 	if s.run.Record && !s.entry.MayHaveClaims() && !s.problems.Failed() {
@@ -166,7 +175,9 @@ func (s *statefulSet) compare() {
 	if !s.DeletesClaims("whenDeleted") || s.entry.DeletesClaims || s.problems.Failed() {
 		return
 	}
-	if s.entry.DeletesClaims = s.run.Record; !s.run.Record {
+	if s.run.Record {
+		s.entry.DeletesClaims = true
+	} else {
 		s.errorf(policyField, "is Delete, but the lock has Retain, so a later change could be armed and destroy the claims. "+
 			"Record it first: run render build PATH -o DIR (any scratch DIR will do), and commit the lock")
 	}
@@ -183,5 +194,4 @@ func (s *statefulSet) holdStill() {
 			s.Node.Get("spec").Set(name, s.entry.Spec.Get(name).Clone())
 		}
 	}
-	s.Changed()
 }

@@ -30,17 +30,20 @@ func (s *statefulSet) reconcileClaims() []meaning.Change {
 		ownNames[i] = object.ClaimName(template)
 		if locked := s.lockedTemplate(ownNames[i]); locked != nil {
 			s.rename(template, object.ClaimName(locked))
+			s.withdrawAbandonment(locked)
 			held = append(held, s.holdGrowth(template, locked)...)
 		}
 	}
 	changes := s.entry.Changes(s.Object)
 	if len(changes) == 0 {
 		s.grow(held)
+		s.growLagging(held)
 		return nil
 	}
 	if s.release(held); held != nil {
 		changes = s.entry.Changes(s.Object)
 	}
+	s.growLagging(nil)
 	if s.mode == api.Discard && slices.ContainsFunc(changes, altersClaims) {
 		suffix := s.claimsSuffix()
 		for i, template := range templates {
@@ -100,5 +103,4 @@ func (s *statefulSet) rename(template *tree.Node, name string) {
 			})
 		}
 	}
-	s.Changed()
 }

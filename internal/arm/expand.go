@@ -1,14 +1,12 @@
 package arm
 
 import (
-	"fmt"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"render.gitops.dev/render/internal/lock"
 	"render.gitops.dev/render/internal/object"
-	"render.gitops.dev/render/internal/order"
 	"render.gitops.dev/render/internal/tree"
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
@@ -34,8 +32,12 @@ func (s *statefulSet) holdGrowth(template, locked *tree.Node) []growth {
 	switch changed := size.Cmp(current) != 0; {
 	case changed && s.mode != api.Expand, !changed && claim.GrownTo == nil:
 		return nil
+	case changed && size.Sign() <= 0:
+		s.errorf(claimsField, "%s needs a size above zero, and no variable, under storageChange: expand", name)
+		return nil
 	case changed && size.Cmp(largest) < 0:
-		s.errorf(claimsField, "%s cannot shrink to %s: its claims are recorded at %s, and a claim never shrinks. Keep at least that size; or, if that growth never shipped, restore the lock from before it", name, size.String(), largest.String())
+		s.errorf(claimsField, "%s cannot shrink to %s: its claims are recorded at %s, and a claim never shrinks. "+
+			"Keep at least that size. If the claims never grew, tell the lock with %s", name, size.String(), largest.String(), askTheCluster)
 		return nil
 	case changed && claim.Mixed:
 		s.errorf(claimsField, "%s cannot expand: its claims date from a template of another class or mode, and the server would refuse render's copies. "+
@@ -57,15 +59,8 @@ func (s *statefulSet) release(held []growth) {
 	}
 }
 
-// mostClaims keeps a mistyped replicas from filling the disk.
-const mostClaims = 10_000
-
 // grow emits one claim an ordinal for each held template.
 func (s *statefulSet) grow(held []growth) {
-	if len(held) > 0 && s.Replicas() > mostClaims {
-		s.errorf("spec.replicas", "is over the limit of %d for grown claims", mostClaims)
-		return
-	}
 	var sizes []string
 	for _, g := range held {
 		name := object.ClaimName(g.template)
@@ -74,31 +69,9 @@ func (s *statefulSet) grow(held []growth) {
 			claim.GrownTo, claim.Growing = &g.size, g.pending
 			s.entry.Claims[name] = claim
 		}
-		for i := range s.Replicas() {
-			s.grown = append(s.grown, s.claim(g, s.Node.Int(0, "spec", "ordinals", "start")+i))
-		}
+		s.emitClaims(g.template, g.size, s.Replicas())
 	}
 	if sizes != nil {
 		s.Annotate(api.ClaimSizes, strings.Join(sizes, ","))
 	}
-}
-
-// claim is the claim that the controller makes for an ordinal, at the grown size.
-func (s *statefulSet) claim(g growth, ordinal int) *object.Object {
-	n := g.template.Clone()
-	n.Delete("status")
-	setSize(n, g.size)
-	meta := n.Ensure("metadata")
-	meta.Set("name", tree.NewString(fmt.Sprintf("%s-%s-%d", object.ClaimName(g.template), s.Name, ordinal)))
-	if s.Namespace != "" {
-		meta.Set("namespace", tree.NewString(s.Namespace))
-	}
-	for _, label := range s.Node.Items("spec", "selector", "matchLabels") {
-		meta.Ensure("labels").Set(label.Key, label.Clone())
-	}
-	claim := object.New(n)
-	claim.File, claim.Owner = s.File, s.Owner
-	claim.Protect()
-	order.Beside(claim, s.Object)
-	return claim
 }

@@ -1,9 +1,11 @@
 package arm
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
+	"render.gitops.dev/render/internal/lock"
 	"render.gitops.dev/render/internal/meaning"
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
@@ -32,22 +34,9 @@ func (s *statefulSet) arm(changes []meaning.Change) {
 	if s.Force(); s.ReplaceWhileArmed {
 		s.AddSyncOptions("Replace=true")
 	}
-	s.warnf("", "armed for recreation (%s). On the next sync it is deleted and recreated, and all its pods stop at once. %s "+
+	s.warnf("", "armed for recreation (%s). On the next sync it is deleted and recreated, and all its pods stop at once. %s %s"+
 		"Next: commit and sync this change as it is. Only once the cluster has the new StatefulSet, run render settle PATH, in a commit of its own",
-		reason, s.fateOfClaims(changes))
-}
-
-// checkPolicy refuses to force a StatefulSet that takes its claims along. Both appliers delete with cascade.
-func (s *statefulSet) checkPolicy(reason string) {
-	switch {
-	case s.mode == api.Discard, !s.entry.MayHaveClaims() && len(s.ClaimTemplates()) == 0:
-	case s.entry.DeletesClaims:
-		s.errorf(policyField, "recreating it (%s) would destroy its claims, since the cluster has Delete. "+
-			"Undo that change; set Retain, sync and run render settle; then make it again. If the data is disposable, set storageChange: discard", reason)
-	case s.DeletesClaims("whenDeleted"):
-		s.errorf(policyField, "is Delete, so while it is armed (%s) any failed sync would destroy its claims. "+
-			"Keep Retain until after render settle. If the data is disposable, set storageChange: discard", reason)
-	}
+		reason, s.fateOfClaims(changes), s.fateOfReplicas())
 }
 
 // checkOptions refuses a user's option that would keep an applier from recreating the StatefulSet.
@@ -71,13 +60,43 @@ func (s *statefulSet) checkOptions() {
 func (s *statefulSet) fateOfClaims(changes []meaning.Change) string {
 	switch {
 	case s.mode == api.Discard && slices.ContainsFunc(changes, altersClaims):
-		return "It starts on empty volumes. Any old claims are deleted with it if discard was synced before, and else stay behind."
+		return "It starts on empty volumes. " +
+			"Any old claims are deleted with it if discard was synced before, and else stay behind."
 	case s.mode == api.Discard:
 		return "Its claims are deleted with it if discard was synced before, and else kept."
 	case len(s.entry.Templates()) == 0:
 		return "Any claims are kept, at their old size."
-	case slices.ContainsFunc(changes, meaning.Change.RemovesClaimTemplate):
-		return "Its claims are kept, at their old size, but those of a removed or renamed template are no longer mounted."
 	}
-	return "Its claims are kept, at their old size and class; storageChange: expand grows them."
+	fate := "Its claims are kept" + s.sizeOfClaims()
+	if s.entry.HasPolicyFrom(lock.FromOutput) {
+		fate = "First make sure that the cluster has whenDeleted: Retain, with " + askTheCluster +
+			"; render diff --base calls this data-loss until then. With Retain, its claims stay" + s.sizeOfClaims()
+	}
+	if slices.ContainsFunc(changes, meaning.Change.RemovesClaimTemplate) {
+		fate += " Those of a removed or renamed template are no longer mounted, so the pods start without that data."
+	}
+	return fate
+}
+
+func (s *statefulSet) sizeOfClaims() string {
+	switch {
+	case len(s.grown) > 0:
+		return ", and grow: with this sync under Argo CD, and after render settle under Flux. " +
+			"If their storage class cannot expand, set storageChange: recreate. " +
+			"To change only the size, with no restart, set storageChange: expand."
+	case s.notGrown != "":
+		return ", at their old size: " + s.notGrown + "."
+	case s.mode == api.Recreate:
+		return ", at their old size and class; storageChange: auto or expand grows them."
+	}
+	return ", at their old size and class."
+}
+
+// fateOfReplicas warns that a new StatefulSet does not have the count that its autoscaler had reached.
+func (s *statefulSet) fateOfReplicas() string {
+	if s.run.Scalers[s.Object] == nil {
+		return ""
+	}
+	fewest, _ := s.run.Scalers.Range(s.Object)
+	return fmt.Sprintf("It comes back at its autoscaler's minReplicas, %d, however many it had. ", fewest)
 }

@@ -23,7 +23,15 @@ type Problem struct {
 	Resource string
 	Field    string
 	Message  string
+	// Code is set where other code must tell this problem from the rest.
+	Code Code
 }
+
+// Code names a kind of problem.
+type Code string
+
+// WantsNumber is the code of a field that takes a number or a quantity, and has something else.
+const WantsNumber Code = "wants-number"
 
 // String gives "error: file:line: resource: field: message".
 func (p Problem) String() string {

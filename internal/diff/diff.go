@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"render.gitops.dev/render/internal/lock"
 	"render.gitops.dev/render/internal/object"
 	"render.gitops.dev/render/internal/par"
 	"render.gitops.dev/render/internal/refs"
@@ -16,8 +17,14 @@ import (
 // Side is the objects before or after a change. Compare does not alter them.
 type Side struct {
 	Objects []*object.Object
-	// ByLevel says that Flux applies each object's Level with a Kustomization of its own.
+	// ByLevel says that Flux applies each Step with a Kustomization of its own.
 	ByLevel bool
+	// Lock is the lock as rendering left it, or nil for manifests that are compared as they are.
+	Lock *lock.Lock
+	// HasLockFile says that Lock did not start empty.
+	HasLockFile bool
+	// Unconfirmed holds the StatefulSets and claims whose data this side leaves behind, so that it does not build.
+	Unconfirmed []object.ID
 }
 
 // side adds the indexes that only some changes need.
@@ -54,12 +61,13 @@ func Compare(before, after Side) []Change {
 		return c.judge(p)
 	})
 	warnOfGrowthWhileArmed(changes)
+	JudgeRenames(changes)
 	Sort(changes)
 	return changes
 }
 
 // NeedsContext reports whether the verdicts on some changed objects may depend on unchanged ones:
-// they may where one comes or goes, reads something else, has a new selector, or scales.
+// they may where one comes or goes, reads something else, has a new selector, port or volume, is forced, or scales.
 func NeedsContext(before, after []*object.Object) bool {
 	old := object.NewIndex(before)
 	return len(before) != len(after) || len(old) != len(before) || slices.ContainsFunc(after, func(o *object.Object) bool {
@@ -71,6 +79,8 @@ func NeedsContext(before, after []*object.Object) bool {
 		return (hash(was) != hash(o) && !tree.Equal(was.PodTemplate().Get("spec"), o.PodTemplate().Get("spec"))) ||
 			was.Annotation(api.Restart) != o.Annotation(api.Restart) ||
 			!tree.Equal(was.Node.Get("spec", "selector"), o.Node.Get("spec", "selector")) ||
+			!tree.Equal(was.Node.Get("spec", "ports"), o.Node.Get("spec", "ports")) || o.IsForced() ||
+			!tree.Equal(was.PodTemplate().Get("spec", "volumes"), o.PodTemplate().Get("spec", "volumes")) ||
 			dropsReplicas(was, o) || o.GroupKind == object.Autoscaler || o.DeletesClaims("whenScaled")
 	})
 }
@@ -89,7 +99,9 @@ func (c comparison) pairs() []pair {
 	for _, o := range c.after.Objects {
 		p, copies := pair{after: o}, c.before.index[o.ID]
 		sole := len(copies) == 1 && len(c.after.index[o.ID]) == 1
-		if i := slices.IndexFunc(copies, func(old *object.Object) bool { return sole || (!matched[old] && old.Variant() == o.Variant()) }); i >= 0 {
+		if i := slices.IndexFunc(copies, func(old *object.Object) bool {
+			return sole || (!matched[old] && old.Variant() == o.Variant() && !old.IsHookTwinOf(o))
+		}); i >= 0 {
 			p.before, matched[copies[i]] = copies[i], true
 		}
 		pairs = append(pairs, p)
@@ -113,6 +125,7 @@ func (c comparison) judge(p pair) []Change {
 	default:
 		c.updated(&change, p)
 	}
+	c.judgeVolumes(&change, p)
 	if change.Reasons == nil {
 		return nil
 	}

@@ -23,6 +23,13 @@ func manifest(apiVersion, kind, name, body string) string {
 	return "---\n{apiVersion: " + apiVersion + ", kind: " + kind + ", metadata: {name: " + name + "}, " + body + "}\n"
 }
 
+// chart returns a StatefulSet that render has not generated.
+func chart(size, metadata string) string {
+	return manifest("apps/v1", "StatefulSet", "db"+metadata, "spec: {selector: {matchLabels: {a: b}}, "+
+		"template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}, volumeClaimTemplates: "+
+		"[{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: "+size+"}}}}]}")
+}
+
 // scenario is two commits. Both render against the lock of locked, or the second against its own where settled.
 type scenario struct {
 	locked, before, after string
@@ -33,7 +40,7 @@ type scenario struct {
 func (s scenario) changes(t *testing.T) []diff.Change {
 	t.Helper()
 	render := func(config string, lock []byte) *fn.Result {
-		result, err := fn.Render(fn.Parse("in.yaml", []byte(config+workload("bystander"))), fn.Options{Lock: lock, Record: true, Layout: s.layout})
+		result, err := fn.Render(fn.Parse("in.yaml", []byte(config+workload("bystander"))), fn.Options{Lock: lock, Record: true, Review: true, Layout: s.layout})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -44,8 +51,11 @@ func (s scenario) changes(t *testing.T) []diff.Change {
 	if s.settled {
 		lock = nil
 	}
-	byLevel := s.layout == fn.LayoutFlux
-	return diff.Compare(diff.Side{Objects: before.Objects, ByLevel: byLevel}, diff.Side{Objects: render(s.after, lock).Objects, ByLevel: byLevel})
+	side := func(r *fn.Result) diff.Side {
+		byLevel := s.layout == fn.LayoutFlux
+		return diff.Side{Objects: r.Objects, ByLevel: byLevel, Lock: r.State(), HasLockFile: true, Unconfirmed: r.Unconfirmed}
+	}
+	return diff.Compare(side(before), side(render(s.after, lock)))
 }
 
 func summary(changes []diff.Change) string {
@@ -57,8 +67,9 @@ func summary(changes []diff.Change) string {
 }
 
 const (
-	deletes = "persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete}"
-	expand  = "storageChange: expand"
+	deletes  = "persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete}"
+	expand   = "storageChange: expand"
+	recreate = "storageChange: recreate"
 )
 
 func TestEachVerdictComesWithItsCause(t *testing.T) {
@@ -76,9 +87,12 @@ func TestEachVerdictComesWithItsCause(t *testing.T) {
 		"delete ConfigMap c-1a: no longer rendered\nrollout Deployment web: ConfigMap c-2b changed A; containers[app].envFrom[0].configMapRef.name c-1a -> c-2b\ncreate ConfigMap c-2b: new": {
 			before: generated("c-1a", "a"), after: generated("c-2b", "b"),
 		},
-		"recreate StatefulSet db: volumeClaimTemplates[data] storage 10Gi -> 20Gi; all its pods stop at once": {before: db("10Gi"), after: db("20Gi")},
-		"recreate StatefulSet db: volumeClaimTemplates[data] storage 20Gi -> 10Gi; all its pods stop at once": {locked: db("10Gi"), before: db("20Gi"), after: db("10Gi")},
-		"update StatefulSet db: disarmed; merge this only once the cluster has recreated it":                  {locked: db("10Gi"), before: db("20Gi"), after: db("20Gi"), settled: true},
+		"recreate StatefulSet db: volumeClaimTemplates[data] storage 10Gi -> 20Gi; all its pods stop at once": {before: db("10Gi", recreate), after: db("20Gi", recreate)},
+		"recreate StatefulSet db: volumeClaimTemplates[data] storage 10Gi -> 20Gi; all its pods stop at once\n" +
+			"update PersistentVolumeClaim data-db-0: storage 10Gi -> 20Gi; the StatefulSet's existing claim is adopted and grown; " +
+			"under Flux, only after render settle": {before: db("10Gi"), after: db("20Gi")},
+		"recreate StatefulSet db: volumeClaimTemplates[data] storage 20Gi -> 10Gi; all its pods stop at once": {locked: db("10Gi"), before: db("20Gi", recreate), after: db("10Gi", recreate)},
+		"update StatefulSet db: disarmed; merge this only once the cluster has recreated it":                  {locked: db("10Gi"), before: db("20Gi", recreate), after: db("20Gi", recreate), settled: true},
 		"update PersistentVolumeClaim data-db-0: storage 10Gi -> 20Gi; the StatefulSet's existing claim is adopted and grown\n" +
 			"update StatefulSet db: metadata.annotations[render.gitops.dev/claim-sizes] (none) -> data=20Gi": {before: db("10Gi", expand), after: db("20Gi", expand)},
 		"data-loss StatefulSet db: whenScaled: Delete removes the claims of 1 of the replicas; replicas 3 -> 2": {
@@ -115,6 +129,11 @@ func TestEachHazardIsFlaggedAndItsHarmlessTwinIsNot(t *testing.T) {
 		return manifest("apps/v1", "Deployment", "d", "spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}, "+more+"}")
 	}
 	discard := "storageChange: discard"
+	const autoscaled = "autoscaling: {maxReplicas: 3}"
+	const forced = ", annotations: {kustomize.toolkit.fluxcd.io/force: enabled}"
+	target := func(port string) string {
+		return manifest("v1", "Service", "s", "spec: {selector: {app: a}, ports: [{name: a, port: 80, targetPort: "+port+"}]}")
+	}
 	for name, c := range map[string]struct{ harmful, harmless scenario }{
 		"deleted-data namespace": {scenario{before: manifest("v1", "Namespace", "n1", "")}, scenario{before: manifest("v1", "ConfigMap", "n1", "")}},
 		"deleted-data claim":     {scenario{before: claim("c")}, scenario{before: claim(protected)}},
@@ -143,15 +162,50 @@ func TestEachHazardIsFlaggedAndItsHarmlessTwinIsNot(t *testing.T) {
 		"early-settle": {
 			scenario{before: db("1Gi"), after: db("2Gi"), settled: true}, scenario{locked: db("1Gi"), before: db("2Gi"), after: db("2Gi"), settled: true},
 		},
-		"old-size": {scenario{before: db("1Gi"), after: db("2Gi")}, scenario{before: db("1Gi", expand), after: db("2Gi", expand)}},
+		"old-size": {scenario{before: db("1Gi", recreate), after: db("2Gi", recreate)}, scenario{before: db("1Gi"), after: db("2Gi")}},
+		"autoscaled": {
+			scenario{before: db("1Gi", autoscaled), after: db("2Gi", autoscaled)},
+			scenario{before: db("1Gi", autoscaled), after: db("1Gi", autoscaled, "args: [a]")},
+		},
+		"grown-claims revert": {
+			scenario{locked: db("1Gi", expand), before: db("3Gi", expand), after: db("1Gi", expand), settled: true},
+			scenario{locked: db("1Gi", expand), before: db("3Gi", expand), after: db("4Gi", expand)},
+		},
+		"grown-claims smaller": {
+			scenario{locked: db("1Gi"), before: db("3Gi"), after: db("2Gi")},
+			scenario{locked: db("1Gi"), before: db("2Gi"), after: db("3Gi")},
+		},
+		"policy-forgotten": {
+			scenario{before: db("1Gi", deletes), after: db("1Gi"), settled: true},
+			scenario{before: db("1Gi", deletes), after: db("1Gi")},
+		},
+		"policy-unknown": {
+			scenario{before: chart("1Gi", ""), after: chart("2Gi", "")},
+			scenario{before: db("1Gi"), after: db("2Gi")},
+		},
+		"target-port name": {
+			scenario{before: workload("a", "ports: {http: 80}"), after: workload("a", "ports: {web: 80}")},
+			scenario{before: workload("a", "ports: {http: 80}"), after: workload("a", "ports: {http: {port: 81, servicePort: 80}}")},
+		},
+		"target-port number": {
+			scenario{before: pods + target("8080"), after: pods + target("9090")},
+			scenario{before: pods + target("8080"), after: pods + target("8080}, {name: b, port: 81")},
+		},
+		"deleted-data options on two lines": {
+			scenario{before: claim(strings.Replace(protected, "Prune=false", `"Prune=false\nDelete=false"`, 1))},
+			scenario{before: claim(strings.Replace(protected, "Prune=false", `"Prune=false,\nDelete=false"`, 1))},
+		},
 		"unmounted-claims": {
-			scenario{before: db("1Gi"), after: strings.Replace(db("1Gi"), "{data:", "{files:", 1)}, scenario{before: db("1Gi"), after: db("1Gi}, logs: {mountPath: /l, size: 1Gi")},
+			scenario{before: db("1Gi"), after: workload("db", "type: StatefulSet")}, scenario{before: db("1Gi"), after: db("1Gi}, logs: {mountPath: /l, size: 1Gi")},
 		},
 		"strategy": {
 			scenario{before: plain(""), after: plain("strategy: {type: Recreate}")}, scenario{before: workload("a"), after: workload("a", "strategy: {type: Recreate}")},
 		},
-		"policy-lag":         {scenario{before: db("1Gi", deletes), after: db("1Gi")}, scenario{before: db("1Gi"), after: db("1Gi", deletes)}},
-		"growth-while-armed": {scenario{before: db("1Gi") + other("1Gi"), after: db("2Gi") + other("2Gi")}, scenario{before: db("1Gi") + other("1Gi"), after: db("2Gi") + other("1Gi")}},
+		"policy-lag": {scenario{before: db("1Gi", deletes), after: db("1Gi")}, scenario{before: db("1Gi"), after: db("1Gi", deletes)}},
+		"growth-while-armed": {
+			scenario{before: chart("1Gi", forced) + claim("c"), after: chart("2Gi", forced) + strings.Replace(claim("c"), "1Gi", "2Gi", 1), settled: true},
+			scenario{before: db("1Gi") + other("1Gi"), after: db("2Gi") + other("2Gi")},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			for s, want := range map[scenario]bool{c.harmful: true, c.harmless: false} {

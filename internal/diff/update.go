@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"render.gitops.dev/render/internal/layout"
 	"render.gitops.dev/render/internal/meaning"
 	"render.gitops.dev/render/internal/object"
 	"render.gitops.dev/render/internal/tree"
@@ -54,6 +55,10 @@ func (c comparison) updated(change *Change, p pair) {
 	marks := take(&rest, isMark)
 	if onlyMarks := len(frozen)+len(rolled)+len(rest) == 0; onlyMarks && p.before.IsArmed() && !p.after.IsArmed() {
 		change.judge(Update, "disarmed; merge this only once the cluster has recreated it")
+	} else if onlyMarks && isHeld(p.after) && !isHeld(p.before) {
+		change.judge(Update, "held back from Flux while a StatefulSet is armed")
+	} else if onlyMarks && isHeld(p.before) && !isHeld(p.after) {
+		change.judge(Update, "no longer held back from Flux, which now applies its size")
 	} else if onlyMarks {
 		rest = marks
 	}
@@ -62,6 +67,7 @@ func (c comparison) updated(change *Change, p pair) {
 	c.judgeRecreate(change, p, frozen)
 	c.judgeScaling(change, p)
 	c.warnOfHazards(change, p, all, frozen)
+	c.judgePolicy(change, p.before, p.after)
 }
 
 func (c comparison) judgeRollout(change *Change, p pair, rolled []meaning.Change) {
@@ -84,7 +90,7 @@ func (c comparison) judgeRecreate(change *Change, p pair, frozen []meaning.Chang
 	reasons := c.causes(p, frozen)
 	switch {
 	case c.movesLater(p):
-		reasons = append(reasons, fmt.Sprintf("moves from level %d to %d", p.before.Level, p.after.Level))
+		reasons = append(reasons, fmt.Sprintf("moves from level %s to %s", layout.StepName(p.before.Step), layout.StepName(p.after.Step)))
 		change.warn("later-level", "Flux deletes an object that moves to a later level before it creates it again. "+
 			"To avoid that, first ship it with %s: disabled.", api.FluxPrune)
 	case len(frozen) > 0 && (p.after.IsHook() || p.after.Node.Str("metadata", "name") == ""):
@@ -107,5 +113,5 @@ func (c comparison) judgeRecreate(change *Change, p pair, frozen []meaning.Chang
 }
 
 func (c comparison) movesLater(p pair) bool {
-	return c.before.ByLevel && c.after.ByLevel && p.after.Level > p.before.Level && !keptByFlux(p.before)
+	return c.before.ByLevel && c.after.ByLevel && p.after.Step.Compare(p.before.Step) > 0 && !keptByFlux(p.before)
 }

@@ -50,6 +50,11 @@ type Change struct {
 	Reasons     []string `json:"reasons"`
 	Hazards     []Hazard `json:"hazards,omitempty"`
 	Details     []Detail `json:"details,omitempty"`
+
+	// growsUnderFlux says that this is a claim which Flux will try to grow.
+	growsUnderFlux bool
+	// left are the mounts of a workload that goes, and empty those of one that comes with new claims.
+	left, empty []mount
 }
 
 // Hazard is a risk that depends on other objects or on the applier. Its message holds no text from a manifest.
@@ -62,6 +67,15 @@ type Hazard struct {
 type Detail struct {
 	Field string   `json:"field"`
 	Lines []string `json:"lines"`
+}
+
+// OfDirectory returns the change of an output directory's layout or settings, which puts all its objects at risk.
+func OfDirectory(name, what string) Change {
+	change := Change{Kind: "Directory", Name: name}
+	change.judge(DataLoss, what)
+	change.warn("layout", "No object shows this. For a new layout, turn the applier's pruning off before this merges, "+
+		"and on again once it has synced.")
+	return change
 }
 
 // judge raises the verdict to v. The reasons for the gravest verdict come first.

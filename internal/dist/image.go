@@ -3,10 +3,14 @@ package main
 import (
 	"archive/tar"
 	"bytes"
+	"errors"
 	"io"
+	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"slices"
+	"testing/fstest"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/empty"
@@ -34,12 +38,25 @@ func writeImage(dir, version string, binaries map[string]string) error {
 	return err
 }
 
+// KRM hosts run a function with --user nobody, which a container runtime looks up in the image.
+const (
+	users  = "argocd:x:999:999::/home/argocd:/sbin/nologin\nnobody:x:65534:65534::/:/sbin/nologin\n"
+	groups = "argocd:x:999:\nnobody:x:65534:\n"
+)
+
 // newImage is a KRM function by its entry point, and Argo CD's sidecar by its plugin.yaml and its user.
 func newImage(arch, binary string) (v1.Image, error) {
-	content, err := archive([][2]string{
-		{"usr/", ""}, {"usr/bin/", ""}, {"usr/bin/render", binary},
-		{"home/", ""}, {"home/argocd/", ""}, {"home/argocd/cmp-server/", ""}, {"home/argocd/cmp-server/config/", ""},
-		{"home/argocd/cmp-server/config/plugin.yaml", "examples/argocd/plugin.yaml"},
+	program, programErr := os.ReadFile(binary)
+	plugin, pluginErr := os.ReadFile("examples/argocd/plugin.yaml")
+	if err := errors.Join(programErr, pluginErr); err != nil {
+		return nil, err
+	}
+	content, err := archive(fstest.MapFS{
+		"usr/bin/render": {Data: program, Mode: 0o755},
+		"etc/passwd":     {Data: []byte(users), Mode: 0o644},
+		"etc/group":      {Data: []byte(groups), Mode: 0o644},
+
+		"home/argocd/cmp-server/config/plugin.yaml": {Data: plugin, Mode: 0o644},
 	})
 	if err != nil {
 		return nil, err
@@ -58,26 +75,14 @@ func newImage(arch, binary string) (v1.Image, error) {
 	return mutate.AppendLayers(image, layer)
 }
 
-// archive makes a tar of pairs of a name and the file to copy there. With no file, the name is a directory.
-func archive(entries [][2]string) ([]byte, error) {
-	var buffer bytes.Buffer
-	w := tar.NewWriter(&buffer)
-	for _, entry := range entries {
-		var data []byte
-		var err error
-		if entry[1] != "" {
-			data, err = os.ReadFile(entry[1])
-		}
-		if err == nil {
-			err = w.WriteHeader(&tar.Header{Name: entry[0], Mode: 0o755, Size: int64(len(data))})
-		}
-		if err == nil {
-			_, err = w.Write(data)
-		}
-		if err != nil {
-			return nil, err
+func archive(files fstest.MapFS) ([]byte, error) {
+	for _, name := range slices.Collect(maps.Keys(files)) {
+		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+			files[dir] = &fstest.MapFile{Mode: fs.ModeDir | 0o755} // one that is only implied would be read-only
 		}
 	}
-	err := w.Close()
+	var buffer bytes.Buffer
+	w := tar.NewWriter(&buffer)
+	err := errors.Join(w.AddFS(files), w.Close())
 	return buffer.Bytes(), err
 }

@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"path/filepath"
 	"slices"
-	"strconv"
 
 	"render.gitops.dev/render/internal/diag"
 	"render.gitops.dev/render/internal/diff"
 	"render.gitops.dev/render/internal/input"
+	"render.gitops.dev/render/internal/layout"
 	"render.gitops.dev/render/internal/object"
 	"render.gitops.dev/render/internal/par"
 	"render.gitops.dev/render/internal/tree"
@@ -71,7 +71,7 @@ func asIs(in input.Input) (diff.Side, diag.List) {
 	}
 	for _, o := range in.Objects {
 		if in.ByLevel {
-			o.Level, _ = strconv.Atoi(filepath.Base(filepath.Dir(o.File))) // render names these directories
+			o.Step, _ = layout.StepOfDir(filepath.Base(filepath.Dir(o.File))) // render names these directories
 		}
 	}
 	return diff.Side{Objects: in.Objects, ByLevel: in.ByLevel}, problems

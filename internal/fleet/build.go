@@ -9,7 +9,9 @@ import (
 
 	"render.gitops.dev/render/internal/diag"
 	"render.gitops.dev/render/internal/gitrev"
+	"render.gitops.dev/render/internal/layout"
 	"render.gitops.dev/render/internal/outdir"
+	"render.gitops.dev/render/internal/source"
 	"render.gitops.dev/render/pkg/fn"
 )
 
@@ -31,6 +33,8 @@ func (f *Fleet) Stream(paths []string, w io.Writer) diag.List {
 type built struct {
 	output outdir.Output
 	lock   []outdir.Change
+	// unusedImages are the names of --image that the target does not ask for.
+	unusedImages []string
 }
 
 // Build renders paths into the directory or directories that out names, and updates their locks.
@@ -54,30 +58,46 @@ func (f *Fleet) build(paths []string, out string) (outputs []outdir.Output, lock
 		return nil, nil, diag.From(err)
 	}
 	r := f.reader()
-	all, problems := each(f, targets, func(t target) (built, diag.List) {
-		in, opts := f.load(r, t)
-		if in.Authored && slices.ContainsFunc(t.paths, func(path string) bool { return sameFile(t.out, path) }) {
-			return built{}, diag.Errorf(t.out, "is also the input, so the next run would read its own output; choose another directory")
-		}
-		opts.Record = t.lock != ""
-		result, problems := f.renderTarget(t, in, opts)
-		if result == nil {
-			return built{}, problems
-		}
-		files, err := result.Files(f.fileOptions(t))
-		b := built{output: outdir.Output{Dir: t.out, Files: files}}
-		if opts.Record {
-			b.lock = outdir.Edit(t.lock, opts.Lock, result.Lock())
-		}
-		if opts.Record && opts.Lock == nil {
-			problems = append(problems, startedAfresh(t, files)...)
-		}
-		return b, append(problems, diag.From(err)...)
-	})
+	all, problems := each(f, targets, func(t target) (built, diag.List) { return f.buildTarget(r, t, len(targets) > 1) })
 	for _, b := range all {
-		outputs, locks = append(outputs, b.output), append(locks, b.lock...)
+		outputs = append(outputs, b.output)
+		locks = append(locks, b.lock...)
+	}
+	for _, name := range all[0].unusedImages {
+		if !slices.ContainsFunc(all, func(b built) bool { return !slices.Contains(b.unusedImages, name) }) {
+			problems = append(problems, diag.Errorf("", "the image %q is given, but no imageFrom asks for it in any PATH", name)...)
+		}
+	}
+	if f.Options.Layout == fn.LayoutFlux && f.Files.Flux.HasControllerRights() {
+		problems = append(problems, diag.Problem{Warning: true, Message: "the levels do not inherit the service account " +
+			"of your Kustomization, so Flux applies them with its own rights; for a tenant, pass --flux-service-account"})
 	}
 	return outputs, locks, problems
+}
+
+func (f *Fleet) buildTarget(r *source.Reader, t target, oneOfSeveral bool) (built, diag.List) {
+	in, opts := f.load(r, t)
+	if in.Authored && slices.ContainsFunc(t.paths, func(path string) bool { return sameFile(t.out, path) }) {
+		return built{}, diag.Errorf(t.out, "is also the input, so the next run would read its own output; choose another directory")
+	}
+	if danger := source.SetupOf(t.out).DangerOfChangeTo(layout.SetupOf(opts.Layout, f.Files)); danger != nil {
+		return built{}, diag.Errorf(t.out, "%s. %s", danger.What, danger.Steps)
+	}
+	opts.Record = t.lock != ""
+	opts.SharedImages = oneOfSeveral
+	result, problems := f.renderTarget(t, in, opts)
+	if result == nil {
+		return built{}, problems
+	}
+	files, err := result.Files(f.fileOptions(t))
+	b := built{output: outdir.Output{Dir: t.out, Files: files}, unusedImages: result.UnusedImages}
+	if opts.Record {
+		b.lock = outdir.Edit(t.lock, opts.Lock, result.Lock())
+	}
+	if opts.Lock == nil {
+		problems = append(problems, compareWithOutput(t, result.Objects)...)
+	}
+	return b, append(problems, diag.From(err)...)
 }
 
 func sameFile(out, path string) bool {

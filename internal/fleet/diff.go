@@ -23,6 +23,7 @@ func (f *Fleet) Diff(before, after string) (report.Report, diag.List) {
 	names := slices.Compact(slices.Sorted(slices.Values(slices.Concat(below[before], below[after]))))
 	if names == nil {
 		changes, problems := compareAsIs(readSide(r, before), readSide(r, after))
+		changes = append(changeOfSetup(after, before, after), changes...)
 		return report.Report{Changes: changes, Environments: 1}, problems
 	}
 	var targets []target
@@ -40,8 +41,19 @@ func (f *Fleet) Diff(before, after string) (report.Report, diag.List) {
 		return input.Input{}
 	}
 	return f.report(targets, true, func(t target) ([]diff.Change, diag.List) {
-		return compareAsIs(side(before, t.name()), side(after, t.name()))
+		changes, problems := compareAsIs(side(before, t.name()), side(after, t.name()))
+		setup := changeOfSetup(t.name(), filepath.Join(before, t.name()), filepath.Join(after, t.name()))
+		return append(setup, changes...), problems
 	})
+}
+
+// changeOfSetup compares what no object shows: the layout and Flux settings of two output directories.
+func changeOfSetup(name, before, after string) []diff.Change {
+	danger := source.SetupOf(before).DangerOfChangeTo(source.SetupOf(after))
+	if danger == nil {
+		return nil
+	}
+	return []diff.Change{diff.OfDirectory(filepath.ToSlash(name), danger.What)}
 }
 
 // readSide refuses an empty pipe, which means that the command before it failed, and not that everything goes.
@@ -88,6 +100,7 @@ func (f *Fleet) report(targets []target, named bool, work func(target) ([]diff.C
 			all = append(all, c)
 		}
 	}
+	diff.JudgeRenames(all)
 	diff.Sort(all)
 	return report.Report{Changes: all, Environments: len(targets)}, problems
 }

@@ -19,14 +19,18 @@ type Fleet struct {
 	Options fn.Options
 	Files   fn.FileOptions
 	// Lock is --lock, which may have {name} or {path}.
-	Lock  string
-	Stdin io.Reader
+	Lock string
+	// LoadAnywhere is --load-restrictor LoadRestrictionsNone.
+	LoadAnywhere bool
+	Stdin        io.Reader
 	// Progress, if set, hears of each finished target where there are several.
 	Progress func(done, total int)
 }
 
 func (f *Fleet) reader() *source.Reader {
-	return &source.Reader{Stdin: f.Stdin, Payload: f.Options.Layout == fn.LayoutCVO}
+	r := &source.Reader{Stdin: f.Stdin, Payload: f.Options.Layout == fn.LayoutCVO}
+	r.Kustomize.LoadAnywhere = f.LoadAnywhere
+	return r
 }
 
 // load reads a target's input and lock.
@@ -40,6 +44,7 @@ func (f *Fleet) load(r *source.Reader, t target) (fn.Input, fn.Options) {
 		in.Name = inputs[0].Name
 	}
 	var problems diag.List
+	opts.Variables = f.Files.Flux.HasVariables()
 	opts.LockName = t.lock
 	opts.Lock, problems = readOptional(t.lock)
 	in.Problems = append(in.Problems, problems...)

@@ -6,6 +6,7 @@ import (
 	"render.gitops.dev/render/internal/diag"
 	"render.gitops.dev/render/internal/kustomize"
 	"render.gitops.dev/render/internal/lock"
+	"render.gitops.dev/render/internal/overlay"
 	"render.gitops.dev/render/internal/tree"
 	"render.gitops.dev/render/pkg/fn"
 )
@@ -17,12 +18,7 @@ func Function(stdin io.Reader) ([]byte, diag.List) {
 	if problems = append(problems, diag.FileError("stdin", err)...); problems != nil {
 		return nil, problems
 	}
-	var kustomization []byte
-	for _, name := range kustomize.FileNames() {
-		if data, _ := readOptional(name); data != nil { // the host has read it already
-			kustomization = data
-		}
-	}
-	out, warnings, err := fn.Process(resourceList, kustomization, fn.Options{Lock: locked, LockName: lock.FileName})
+	kustomization := overlay.Load(".", new(kustomize.Builder).ReadDocuments)
+	out, warnings, err := fn.ProcessOverlay(resourceList, kustomization, fn.Options{Lock: locked, LockName: lock.FileName})
 	return out, append(warnings, diag.From(err)...)
 }

@@ -1,9 +1,9 @@
 package fleet
 
 import (
-	"bytes"
 	"cmp"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +12,7 @@ import (
 	"render.gitops.dev/render/internal/diag"
 	"render.gitops.dev/render/internal/lock"
 	"render.gitops.dev/render/internal/object"
+	"render.gitops.dev/render/internal/source"
 	"render.gitops.dev/render/pkg/fn"
 )
 
@@ -25,6 +26,9 @@ func (f *Fleet) renderTarget(t target, in fn.Input, opts fn.Options) (*fn.Result
 	if opts.Lock != nil || f.Lock != "" || t.lock == "" {
 		return result, result.Warnings
 	}
+	if problems := orphanedLocks(t, result.Objects); problems != nil {
+		return nil, problems
+	}
 	// nearby says of each lock whether all that it describes should be in this render.
 	sets, nearby := arm.Tracked(result.Objects), map[string]bool{}
 	var file string
@@ -35,41 +39,52 @@ func (f *Fleet) renderTarget(t target, in fn.Input, opts fn.Options) (*fn.Result
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(nearby)) {
-		data, _ := readOptional(path) // it is not this render's lock, so it only counts if it can be read
-		if data == nil {
-			continue
-		}
-		other, _ := lock.Parse(path, data)
+		other := otherLock(path)
 		if other == nil {
 			continue
 		}
 		changed := slices.ContainsFunc(sets, func(o *object.Object) bool {
 			return other.StatefulSets[o.Key()] != nil && len(other.StatefulSets[o.Key()].Changes(o)) > 0
 		})
-		if changed || (nearby[path] && arm.Run{Lock: other}.Missing(sets) != nil) {
+		if changed || (nearby[path] && arm.Losses(other, result.Objects) != nil) {
 			return nil, diag.Errorf(path, "a StatefulSet has changed from its entry here, or is gone, but this PATH's lock would be %s; pass --lock with the right one", t.lock)
 		}
 	}
 	return result, result.Warnings
 }
 
-// startedAfresh warns where a new lock takes for the truth a StatefulSet that the output directory has in another form.
-func startedAfresh(t target, files []fn.File) (problems diag.List) {
-	for _, f := range files {
-		if !strings.Contains(f.Name, "_statefulset") {
+// orphanedLocks refuses a PATH with no lock whose neighbour's lock has lost its file, and has claims that this render lacks.
+// That is what renaming a file together with its StatefulSet leaves behind.
+func orphanedLocks(t target, objects []*object.Object) (problems diag.List) {
+	if !slices.ContainsFunc(objects, hasClaims) {
+		return nil
+	}
+	dir := filepath.Dir(t.lock)
+	entries, _ := os.ReadDir(dir) // the PATH has just been read from it
+	for _, entry := range entries {
+		file, isLock := strings.CutSuffix(entry.Name(), ".lock")
+		if !isLock || file == "" || !source.IsManifest(file) || exists(filepath.Join(dir, file)) {
 			continue
 		}
-		path := filepath.Join(t.out, f.Name)
-		data, _ := readOptional(path) // writing it reports a fault
-		if data == nil || bytes.Equal(data, f.Data) {
-			continue
-		}
-		before, _ := object.Parse(path, data)
-		after, _ := object.Parse(path, f.Data)
-		if len(before) == 1 && len(after) == 1 && !after[0].IsArmed() && (before[0].IsArmed() || len(lock.NewEntry(before[0]).Changes(after[0])) > 0) {
-			problems = append(problems, before[0].Warnf("", "was armed or different here, but %s is new and records it as it is now, unarmed; "+
-				"if its lock was moved or lost, restore that and build again", t.lock)...)
+		path := filepath.Join(dir, entry.Name())
+		if other := otherLock(path); other != nil && arm.Losses(other, objects) != nil {
+			problems = append(problems, diag.Errorf(path, "records claims of a file that is gone. If %s is that file "+
+				"renamed, its pods would start on empty volumes: move this lock to %s. If not, delete this lock", t.name(), t.lock)...)
 		}
 	}
 	return problems
+}
+
+func hasClaims(o *object.Object) bool {
+	return o.GroupKind == object.Claim || len(o.ClaimTemplates()) > 0
+}
+
+// otherLock returns a lock that is not this render's, and so only counts if it can be read.
+func otherLock(path string) *lock.Lock {
+	data, _ := readOptional(path)
+	if data == nil {
+		return nil
+	}
+	other, _ := lock.Parse(path, data)
+	return other
 }

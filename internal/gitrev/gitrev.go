@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -18,6 +19,21 @@ func Root(path string) (string, error) {
 		dir = filepath.Dir(dir)
 	}
 	return git(dir, nil, "", "rev-parse", "--show-toplevel")
+}
+
+// repositoryVariables are those by which Git tells a hook which repository it runs in.
+var repositoryVariables = []string{
+	"GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_COMMON_DIR", "GIT_CONFIG", "GIT_DIR", "GIT_GRAFT_FILE",
+	"GIT_IMPLICIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_NO_REPLACE_OBJECTS", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX",
+	"GIT_REPLACE_REF_BASE", "GIT_SHALLOW_FILE", "GIT_WORK_TREE",
+}
+
+// ForgetRepository takes those variables out of this process's environment. With them, the git init and git checkout
+// that kustomize runs for a remote base would act on the user's repository, and so would render's in a submodule.
+func ForgetRepository() {
+	for _, name := range repositoryVariables {
+		_ = os.Unsetenv(name) // it fails only for a malformed name
+	}
 }
 
 // existing splits path into its longest part that exists, with links resolved, and the rest.
@@ -32,14 +48,26 @@ func existing(path string) (dir, rest string) {
 	}
 }
 
-// Within returns path as seen from root.
+// Within returns path as seen from root. It follows links only as far as root:
+// one inside the repository is part of its content, and may lead elsewhere in another commit.
 func Within(root, path string) (string, error) {
-	dir, rest := existing(path)
-	relative, err := filepath.Rel(root, filepath.Join(dir, rest))
-	if err != nil || !filepath.IsLocal(relative) {
-		return "", fmt.Errorf("%s is outside the Git repository at %s", path, root)
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
 	}
-	return relative, nil
+	var ancestors []string
+	for dir := absolute; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		ancestors = append(ancestors, dir)
+	}
+	for _, dir := range slices.Backward(ancestors) {
+		resolved, _ := filepath.EvalSymlinks(dir) // one that does not exist is not in root yet
+		entered, err := filepath.Rel(root, resolved)
+		if err == nil && filepath.IsLocal(entered) {
+			rest, err := filepath.Rel(dir, absolute)
+			return filepath.Join(entered, rest), err
+		}
+	}
+	return "", fmt.Errorf("%s is outside the Git repository at %s", path, root)
 }
 
 // git returns a command's output, less its last newline.

@@ -3,12 +3,15 @@ package input
 
 import (
 	"maps"
+	"slices"
+	"strings"
 
 	"render.gitops.dev/render/internal/diag"
 	"render.gitops.dev/render/internal/object"
 	"render.gitops.dev/render/internal/order"
 	"render.gitops.dev/render/internal/refs"
 	"render.gitops.dev/render/internal/tree"
+	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
 // Input is the objects of one render, and the problems met in reading them.
@@ -21,6 +24,8 @@ type Input struct {
 	Unparsed []Text
 	// NameRules are the name references that a kustomization has configured, by the referrer's kind.
 	NameRules map[string][]refs.Rule
+	// Checks look for faults of the input that show only once its Workloads are expanded.
+	Checks []func(objects []*object.Object) diag.List
 	// Images are the entries of an image-references file.
 	Images map[string]string
 	// Authored says that some file is not render's own output.
@@ -68,6 +73,7 @@ func Join(name string, inputs []Input) Input {
 	all := Input{Name: name, NameRules: map[string][]refs.Rule{}, Images: map[string]string{}}
 	for _, in := range inputs {
 		all.Objects, all.Problems = append(all.Objects, in.Objects...), append(all.Problems, in.Problems...)
+		all.Checks = append(all.Checks, in.Checks...)
 		all.Unparsed = append(all.Unparsed, in.Unparsed...)
 		all.Authored, all.ByLevel = all.Authored || in.Authored, all.ByLevel || in.ByLevel
 		maps.Copy(all.Images, in.Images)
@@ -76,4 +82,31 @@ func Join(name string, inputs []Input) Input {
 		}
 	}
 	return all
+}
+
+// CheckGenerated runs the input's Checks on the objects that it has become.
+func (in Input) CheckGenerated(objects []*object.Object) (problems diag.List) {
+	for _, check := range in.Checks {
+		problems = append(problems, check(objects)...)
+	}
+	return problems
+}
+
+// FromFunctionConfig returns what the config of the KRM function adds to a render.
+// A config that only carries the function's annotation adds nothing; any other is read or refused, never passed over.
+func FromFunctionConfig(name string, config *tree.Node) Input {
+	hasBody := slices.ContainsFunc(config.Items(), func(field *tree.Node) bool {
+		isEmpty := field.Str() == "" && len(field.Kids) == 0
+		return !isEmpty && !slices.Contains([]string{"apiVersion", "kind", "metadata"}, field.Key)
+	})
+	version := config.Str("apiVersion")
+	isOurs := strings.HasPrefix(version, api.Group+"/")
+	switch {
+	case !hasBody && (!isOurs || version == api.APIVersion):
+		return Input{}
+	case !isOurs:
+		return Input{Problems: diag.Errorf(name, "the function's config is a %s %s, which render does not read; "+
+			"write its settings in the spec of a %s %s", version, config.Str("kind"), api.APIVersion, api.KindFunction)}
+	}
+	return FromKustomize(name, []*tree.Node{config})
 }

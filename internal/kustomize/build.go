@@ -9,24 +9,27 @@ import (
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/krusty"
 	"sigs.k8s.io/kustomize/api/resource"
+	"sigs.k8s.io/kustomize/api/types"
 
 	"render.gitops.dev/render/internal/diag"
 	"render.gitops.dev/render/internal/input"
 	"render.gitops.dev/render/internal/object"
-	"render.gitops.dev/render/internal/retag"
+	"render.gitops.dev/render/internal/overlay"
 	"render.gitops.dev/render/internal/tree"
 )
 
-// FileNames returns the names that a kustomization file may have.
-func FileNames() []string { return konfig.RecognizedKustomizationFileNames() }
-
 // IsFileName reports whether kustomize takes a file of that name for a kustomization.
 func IsFileName(name string) bool {
-	return slices.Contains(FileNames(), name)
+	return slices.Contains(konfig.RecognizedKustomizationFileNames(), name)
 }
 
 // Builder builds overlays, and reads each file that they share once. It is safe for parallel use.
-type Builder struct{ files sync.Map }
+type Builder struct {
+	// LoadAnywhere lets a kustomization read files outside its own directory, as Flux does.
+	LoadAnywhere bool
+
+	files sync.Map
+}
 
 // keepPast stops kustomize from stripping the earlier names of objects, as a function would have seen them.
 // It has no option for that.
@@ -47,7 +50,8 @@ func (b *Builder) Build(dir string) input.Input {
 		return g.needs
 	})
 	if !in.Problems.Failed() {
-		in.Problems = slices.Concat(in.Problems, retag.Apply(in.Objects, g.top), g.unreachable(in.Objects))
+		overlay.Load(dir, b.ReadDocuments).Apply(&in)
+		in.Problems = append(in.Problems, g.unreachable(in.Objects)...)
 		in.Objects, in.NameRules = append(in.Objects, g.config...), g.nameRules
 	}
 	return in
@@ -62,10 +66,25 @@ func (g *guard) build(dir string) input.Input {
 		return input.Input{Name: dir, Problems: diag.Errorf(dir, "kustomize: %s", g.explain(err))}
 	}
 	in := input.FromKustomize(dir, nodes)
+	in.Problems = append(in.Problems, g.problems...)
 	for _, o := range in.Objects {
 		o.Sources = g.sourcesOf(o)
+		restoreNulls(o)
 	}
 	return in
+}
+
+// restoreNulls undoes kustomize's turning an annotation that is null into the text "null".
+func restoreNulls(o *object.Object) {
+	for _, annotation := range o.Annotations() {
+		if annotation.Text != "null" || o.Sources == nil {
+			continue
+		}
+		resource := o.Sources[len(o.Sources)-1].Node
+		if resource.Get("metadata", "annotations", annotation.Key).Is(tree.Null) {
+			annotation.Text = ""
+		}
+	}
 }
 
 func (g *guard) run(dir string) (nodes []*tree.Node, err error) {
@@ -74,7 +93,11 @@ func (g *guard) run(dir string) (nodes []*tree.Node, err error) {
 			err = fmt.Errorf("%v", r)
 		}
 	}()
-	resources, err := krusty.MakeKustomizer(krusty.MakeDefaultOptions()).Run(g, dir)
+	options := krusty.MakeDefaultOptions()
+	if g.builder.LoadAnywhere {
+		options.LoadRestrictions = types.LoadRestrictionsNone
+	}
+	resources, err := krusty.MakeKustomizer(options).Run(g, dir)
 	if err != nil {
 		return nil, err
 	}

@@ -33,6 +33,9 @@ type guard struct {
 	raw map[string]bool
 	// secretFiles are those of raw that a secretGenerator reads.
 	secretFiles []string
+	// texts holds the inline patches, and docs the documents of every file and patch.
+	texts []string
+	docs  []*tree.Node
 	// configurations holds the files that may teach name references.
 	configurations map[string]bool
 
@@ -73,15 +76,28 @@ func (b *Builder) read(path string) (*file, error) {
 		}
 		f := &file{name: shown(path)}
 		f.docs, f.problems = tree.Parse(data)
-		if f.problems = f.problems.In(f.name); len(f.problems) > 0 {
+		f.problems = f.problems.In(f.name)
+		if f.problems.Failed() {
 			return f, nil
 		}
-		if f.data, err = tree.UTF8(data); json.Valid(f.data) {
-			f.data = asYAML(f.docs) // kustomize cannot read every JSON file
+		f.data, err = tree.UTF8(data)
+		// kustomize cannot read every JSON file, nor the slips that are only warnings.
+		if json.Valid(f.data) || f.problems != nil {
+			f.data = asYAML(f.docs)
 		}
 		return f, err
 	}))
 	return load.(func() (*file, error))()
+}
+
+// ReadDocuments is an overlay.ReadFunc.
+func (b *Builder) ReadDocuments(path string) (name string, docs []*tree.Node) {
+	absolute, _ := filepath.Abs(path) // kustomize asks for absolute paths, so this shares what it has read
+	f, err := b.read(absolute)
+	if err != nil {
+		return path, nil
+	}
+	return f.name, f.docs
 }
 
 func asYAML(docs []*tree.Node) (data []byte) {
@@ -122,7 +138,7 @@ func (g *guard) ReadFile(path string) ([]byte, error) {
 	data, before := f.data, len(g.problems)
 	dir, isKustomization := g.kustomizations[path]
 	switch g.problems = append(g.problems, f.problems...); {
-	case f.problems != nil && !isKustomization:
+	case f.problems.Failed() && !isKustomization:
 		return nil, nil // kustomize goes on to the other files, so that one run names them all
 	case isKustomization && len(f.docs) > 0:
 		data = g.kustomization(dir, f)
@@ -146,6 +162,7 @@ func (g *guard) errorf(source object.Source, format string, args ...any) {
 
 // remember notes where resources and patches stand, so that a problem in the built object can name its line.
 func (g *guard) remember(name string, docs []*tree.Node) {
+	g.docs = append(g.docs, docs...)
 	for _, doc := range docs {
 		key, source := [2]string{doc.Str("kind"), doc.Str("metadata", "name")}, object.Source{File: name, Node: doc}
 		g.sources[key] = append(g.sources[key], source)

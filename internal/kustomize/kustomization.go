@@ -2,22 +2,21 @@ package kustomize
 
 import (
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 
-	"sigs.k8s.io/kustomize/api/types"
-
 	"render.gitops.dev/render/internal/diag"
 	"render.gitops.dev/render/internal/object"
+	"render.gitops.dev/render/internal/overlay"
 	"render.gitops.dev/render/internal/tree"
 )
 
 // kustomization checks one kustomization file, and returns it without the function.
 func (g *guard) kustomization(dir string, f *file) []byte {
-	k := withUsualKeys(f.docs[0])
+	k := overlay.WithUsualKeys(f.docs[0])
 	isTop := g.top == nil
-	if g.all = append(g.all, object.Source{File: f.name, Node: k}); isTop {
+	g.all = append(g.all, object.Source{File: f.name, Node: k})
+	if isTop {
 		g.top = k
 	}
 	g.needs = max(g.needs, g.schemaFor(dir, k))
@@ -30,6 +29,7 @@ func (g *guard) kustomization(dir string, f *file) []byte {
 		g.errorf(object.Source{File: f.name, Node: option}, "managedByLabel names the version of a kustomize binary, and render build has none; use labels")
 	}
 	g.noteFiles(dir, k)
+	g.checkSecretFiles(dir, f.name, k)
 	for _, path := range [][]string{{"patches", "patch"}, {"patchesJson6902", "patch"}, {"patchesStrategicMerge"}} {
 		k.Each(path, func(inline *tree.Node) { g.inline(f.name, inline) })
 	}
@@ -43,20 +43,6 @@ func (g *guard) kustomization(dir string, f *file) []byte {
 	k.Delete("sortOptions") // render has its own order, and kustomize would warn of a flag
 	k.Set("transformers", &tree.Node{Kind: tree.List, Kids: kept})
 	return k.AppendYAML(nil)
-}
-
-// withUsualKeys respells a kustomization's keys, which kustomize takes in any case.
-func withUsualKeys(k *tree.Node) *tree.Node {
-	k = k.Clone()
-	for _, f := range tree.ShapeOf(reflect.TypeFor[types.Kustomization]()).Fields {
-		for _, kid := range k.Kids {
-			if strings.EqualFold(kid.Key, f.Name) {
-				kid.Key = f.Name
-			}
-		}
-	}
-	slices.SortStableFunc(k.Kids, tree.ByKey)
-	return k
 }
 
 // noteFiles records the files that are not manifests, under the path by which kustomize will ask for them.
@@ -104,10 +90,11 @@ func (g *guard) inline(name string, text *tree.Node) []*tree.Node {
 		doc.Find(func(n *tree.Node) bool { n.Line += text.Line; return false })
 	}
 	g.remember(name, docs)
+	g.texts = append(g.texts, text.Text)
 	return docs
 }
 
-// unreachable reports what an overlay aims at objects that do not exist until after kustomize has finished.
+// unreachable reports the vars in Workloads. kustomize fills those in only in the kinds that it knows.
 func (g *guard) unreachable(objects []*object.Object) (problems diag.List) {
 	workloads := slices.DeleteFunc(slices.Clone(objects), func(o *object.Object) bool { return o.GroupKind != object.Workload })
 	for _, k := range g.all {
@@ -118,12 +105,6 @@ func (g *guard) unreachable(objects []*object.Object) (problems diag.List) {
 				}
 			}
 		}
-		k.Node.Each([]string{"patches", "target", "kind"}, func(kind *tree.Node) {
-			if len(workloads) > 0 && object.KindNamed(kind.Text).Info().Types != nil &&
-				!slices.ContainsFunc(objects, func(o *object.Object) bool { return o.Kind == kind.Text }) {
-				problems = append(problems, diag.Problem{Warning: true, File: k.File, Line: int(kind.Line), Message: "this patch matches nothing; " + patchAdvice})
-			}
-		})
 	}
 	return problems
 }

@@ -31,6 +31,8 @@ func (g *guard) plugins(dir, name string, list *tree.Node, mayRender bool) (kept
 			default:
 				builtins, g.needs = append(builtins, config), max(g.needs, builtInSchema) // it may be a patch
 				g.noteFiles(dir, config)
+				g.checkSecretFiles(dir, name, config)
+				g.docs = append(g.docs, config)
 				config.Each([]string{"patch"}, func(inline *tree.Node) { g.inline(name, inline) })
 			}
 		}
@@ -80,8 +82,7 @@ func isRender(config *tree.Node) bool {
 
 // useConfig passes the function's options on to the pipeline.
 func (g *guard) useConfig(name string, config *tree.Node) {
-	if config.Str("apiVersion") == api.APIVersion && config.Get("spec") != nil {
-		in := input.FromKustomize(name, []*tree.Node{config.Clone()})
-		g.config, g.problems = append(g.config, in.Objects...), append(g.problems, in.Problems...)
-	}
+	in := input.FromFunctionConfig(name, config.Clone())
+	g.config = append(g.config, in.Objects...)
+	g.problems = append(g.problems, in.Problems...)
 }

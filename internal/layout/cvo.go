@@ -28,7 +28,10 @@ func adaptToCVO(objects []*object.Object) (problems diag.List) {
 			inDefault[name{o.GroupKind, o.Name}] = append(inDefault[name{o.GroupKind, o.Name}], o.Namespace)
 		}
 	}
+	problems = spreadOverLevels(objects)
 	for _, o := range objects {
+		problems = append(problems, checkFeatureSets(o)...)
+		nameJobByRelease(o)
 		if o.IsArmed() {
 			problems = append(problems, o.Errorf("", "must be recreated (%s), which the CVO cannot do; give it a new name, or have the operator recreate it",
 				o.Annotation(api.ReplaceForce))...)
@@ -39,13 +42,68 @@ func adaptToCVO(objects []*object.Object) (problems diag.List) {
 			}
 		}
 		switch twins := inDefault[name{o.GroupKind, o.Name}]; {
-		case o.IsSOPS():
+		case o.NeedsDecryption():
 			problems = append(problems, o.Errorf("", "is encrypted with SOPS, which the CVO cannot read")...)
 		case o.HasProfile():
 		case slices.Contains(twins, o.Namespace) || (o.Namespace == "" && twins != nil):
 			problems = append(problems, o.Warnf("", "has no profile, and a copy of it has the default one, so the CVO will skip it")...)
 		default:
 			o.Annotate(api.CVOProfilePrefix+defaultProfile, "true")
+		}
+	}
+	return problems
+}
+
+// featureSets are those that the CVO knows. It skips a manifest that names any other.
+var featureSets = []string{"CustomNoUpgrade", "Default", "DevPreviewNoUpgrade", "OKD", "TechPreviewNoUpgrade"}
+
+func checkFeatureSets(o *object.Object) (problems diag.List) {
+	field := tree.Join("metadata.annotations", api.CVOFeatureSet)
+	for _, name := range o.FeatureSets() {
+		if !slices.Contains(featureSets, name) {
+			problems = append(problems, o.Errorf(field, "the CVO knows no feature set %q, and would never apply the object; "+
+				"the sets are: %s", name, diag.Choices(featureSets))...)
+		}
+	}
+	if o.FeatureSets() != nil && o.Annotation(api.CVOFeatureGate) != "" {
+		problems = append(problems, o.Errorf(field, "cannot go with %s; keep one", api.CVOFeatureGate)...)
+	}
+	return problems
+}
+
+// nameJobByRelease gives a Job that must run again the version of its release, which oc fills in.
+// The CVO only updates a Job, and the server refuses the next release's images as a change to its template.
+func nameJobByRelease(o *object.Object) {
+	const suffix = "-" + api.SnapshotVersion
+	runsAgain := o.Owner != nil || o.IsHook()
+	if o.GroupKind != object.Job || !runsAgain || strings.HasSuffix(o.Name, suffix) || o.Node.Str("metadata", "name") == "" {
+		return
+	}
+	o.OrderedAs = order.FileName(o)
+	o.Node.Get("metadata").Set("name", tree.NewString(o.Name+suffix))
+	o.ReadIdentity()
+}
+
+// MergeImageNames leaves one name for each image, since oc refuses a reference that stands twice in image-references.
+// Only a name that render has made up can go: the release replaces a chosen one by an image of its own.
+func MergeImageNames(images map[string]string, chosen map[string]bool) (problems diag.List) {
+	names := slices.Sorted(maps.Keys(images))
+	nameOf := map[string]string{}
+	for _, name := range names {
+		if !chosen[name] {
+			continue
+		}
+		if other, taken := nameOf[images[name]]; taken {
+			problems = append(problems, diag.Errorf("", "the images %q and %q are both %s, and oc could not tell them apart; "+
+				"use one name, or two references", other, name, images[name])...)
+		}
+		nameOf[images[name]] = name
+	}
+	for _, name := range names {
+		if _, taken := nameOf[images[name]]; !taken {
+			nameOf[images[name]] = name
+		} else if !chosen[name] {
+			delete(images, name)
 		}
 	}
 	return problems

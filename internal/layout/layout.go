@@ -66,24 +66,26 @@ type Options struct {
 	Flux FluxOptions
 }
 
-// Adapt changes the objects as the layout needs. It comes before hashing.
-func (l Layout) Adapt(objects []*object.Object) diag.List {
-	switch l {
-	case Flux:
-		return adaptToFlux(objects)
-	case CVO:
-		return adaptToCVO(objects)
-	default:
-		return nil
+// Adapt changes the objects as the layout needs, and leaves out those that its applier must not get. It comes before hashing.
+func (l Layout) Adapt(objects []*object.Object) ([]*object.Object, diag.List) {
+	if l != Flux && l != CVO {
+		return objects, nil
 	}
+	objects, problems := withoutOtherHooks(objects)
+	if l == CVO {
+		return objects, append(problems, adaptToCVO(objects)...)
+	}
+	adaptToFlux(objects)
+	return objects, problems
 }
 
 // Files returns the directory for objects, which are in stream order. images are the named images that they use.
 func (l Layout) Files(objects []*object.Object, images map[string]string, opts Options) ([]File, diag.List) {
 	var problems diag.List
+	objects = withoutHookTwins(objects)
 	for _, o := range objects {
 		if !opts.AllowSecrets && o.HasPlainSecret() {
-			problems = append(problems, o.Errorf("", "has plain data, which does not belong in Git; encrypt it with SOPS, make it a SealedSecret, or pass --allow-secrets")...)
+			problems = append(problems, o.Errorf("", "has plain data of a Secret, which does not belong in Git; encrypt it with SOPS, make it a SealedSecret, or pass --allow-secrets")...)
 		}
 		if o.Node.Str("metadata", "name") == "" {
 			problems = append(problems, o.Errorf("metadata.generateName", "works only in a stream: kustomize and the CVO refuse an object with no name; give it one")...)

@@ -16,7 +16,11 @@ import (
 // FileName is the lock's name in a directory.
 const FileName = "render.lock"
 
-const formatVersion = 1
+// Version 2 only adds fields. A lock that needs none of them is written as version 1, which any release reads.
+const (
+	firstVersion  = 1
+	formatVersion = 2
+)
 
 const header = "# What the cluster has. render writes this file; commit it, and do not edit it.\n"
 
@@ -25,6 +29,7 @@ type file struct {
 	metav1.TypeMeta `json:",inline"`
 
 	Metadata     metav1.ObjectMeta    `json:"metadata"`
+	Claims       []string             `json:"claims"`
 	ImageSets    map[string]string    `json:"imageSets"`
 	StatefulSets map[string]fileEntry `json:"statefulSets"`
 	Version      int32                `json:"version"`
@@ -35,6 +40,7 @@ type fileEntry struct {
 	Spec            *appsv1.StatefulSetSpec `json:"spec"`
 	UnsettledClaims bool                    `json:"unsettledClaims"`
 	WhenDeleted     string                  `json:"whenDeleted" enum:"Retain Delete"`
+	WhenDeletedFrom PolicySource            `json:"whenDeletedFrom" enum:"output settle foreign"`
 }
 
 // Parse reads a lock file. A damaged one is an error, never an empty lock.
@@ -55,21 +61,31 @@ func FromNode(name string, n *tree.Node) (*Lock, diag.List) {
 		return nil, diag.Errorf(name, "the lock has format version %d, from a newer render than this one, which reads %d; upgrade render", version, formatVersion)
 	}
 	var f file
-	// A claim template may have fields that are newer than our types; anywhere else an unknown field is damage.
+	// A claim template may have Flux variables, and fields that are newer than our types. Anywhere else those are damage.
 	problems := slices.DeleteFunc(n.Decode(&f), func(p diag.Problem) bool {
-		return p.Warning && strings.Contains(p.Field, ".spec.volumeClaimTemplates[")
+		field, _ := n.Locate(p.Field)
+		return strings.Contains(p.Field, ".spec.volumeClaimTemplates[") && (p.Warning || field.HasVariable())
 	})
-	if f.APIVersion != api.APIVersion || f.Kind != api.KindLock || f.Version != formatVersion || f.StatefulSets == nil {
-		problems = append(problems, diag.Errorf(name, "it needs apiVersion %s, kind %s, statefulSets and version %d", api.APIVersion, api.KindLock, formatVersion)...)
+	if f.APIVersion != api.APIVersion || f.Kind != api.KindLock || f.Version < firstVersion || f.StatefulSets == nil {
+		problems = append(problems, diag.Errorf(name, "it needs apiVersion %s, kind %s, statefulSets and version", api.APIVersion, api.KindLock)...)
 	}
 	l := New()
 	maps.Copy(l.ImageSets, f.ImageSets)
+	for _, key := range f.Claims {
+		l.Claims[key] = true
+	}
 	for _, stored := range n.Items("statefulSets") {
 		e := f.StatefulSets[stored.Key]
 		if e.Spec == nil || e.Spec.Selector == nil || e.WhenDeleted == "" {
 			problems = append(problems, diag.Problem{Line: int(stored.Line), Field: stored.Key, Message: "the entry needs spec.selector and whenDeleted"})
 		}
-		l.StatefulSets[stored.Key] = &Entry{Frozen(stored.Get("spec")), e.WhenDeleted == "Delete", e.UnsettledClaims, maps.Collect(maps.All(e.Claims))}
+		l.StatefulSets[stored.Key] = &Entry{
+			Spec:            Frozen(stored.Get("spec")),
+			DeletesClaims:   e.WhenDeleted == "Delete",
+			PolicyFrom:      e.WhenDeletedFrom,
+			UnsettledClaims: e.UnsettledClaims,
+			Claims:          maps.Collect(maps.All(e.Claims)),
+		}
 	}
 	if len(problems) > 0 {
 		return nil, damaged(name, problems)
@@ -87,13 +103,14 @@ func damaged(name string, problems diag.List) diag.List {
 
 // Bytes returns the lock as a file.
 func (l *Lock) Bytes() []byte {
-	f := file{TypeMeta: metav1.TypeMeta{APIVersion: api.APIVersion, Kind: api.KindLock}, ImageSets: l.ImageSets, Version: formatVersion}
+	f := file{TypeMeta: metav1.TypeMeta{APIVersion: api.APIVersion, Kind: api.KindLock}, ImageSets: l.ImageSets, Version: l.version()}
+	f.Claims = slices.Sorted(maps.Keys(l.Claims))
 	f.Metadata.Name = "render"
 	n := tree.Encode(&f)
 	sets := n.Ensure("statefulSets")
 	for _, key := range slices.Sorted(maps.Keys(l.StatefulSets)) {
 		e := l.StatefulSets[key]
-		stored := fileEntry{Claims: e.Claims, UnsettledClaims: e.UnsettledClaims, WhenDeleted: "Retain"}
+		stored := fileEntry{Claims: e.Claims, UnsettledClaims: e.UnsettledClaims, WhenDeleted: "Retain", WhenDeletedFrom: e.PolicyFrom}
 		if e.DeletesClaims {
 			stored.WhenDeleted = "Delete"
 		}
@@ -102,4 +119,22 @@ func (l *Lock) Bytes() []byte {
 		sets.Set(key, entry)
 	}
 	return n.AppendYAML([]byte(header))
+}
+
+// version returns the oldest format that can hold the lock.
+func (l *Lock) version() int32 {
+	if len(l.Claims) > 0 {
+		return formatVersion
+	}
+	for _, e := range l.StatefulSets {
+		if e.PolicyFrom != Assumed {
+			return formatVersion
+		}
+		for _, claim := range e.Claims {
+			if claim.Lagging || claim.Abandoned || claim.Count > 0 {
+				return formatVersion
+			}
+		}
+	}
+	return firstVersion
 }

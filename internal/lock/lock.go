@@ -3,8 +3,10 @@ package lock
 
 import (
 	"reflect"
+	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"render.gitops.dev/render/internal/meaning"
@@ -18,13 +20,17 @@ type Lock struct {
 	StatefulSets map[string]*Entry
 	// ImageSets holds the digest of each immutable set.
 	ImageSets map[string]string
+	// Claims holds the keys of the claims that Workloads other than StatefulSets own.
+	Claims map[string]bool
 }
 
 // New returns an empty lock.
-func New() *Lock { return &Lock{map[string]*Entry{}, map[string]string{}} }
+func New() *Lock {
+	return &Lock{StatefulSets: map[string]*Entry{}, ImageSets: map[string]string{}, Claims: map[string]bool{}}
+}
 
 // Empty reports whether there is nothing to record.
-func (l *Lock) Empty() bool { return len(l.StatefulSets)+len(l.ImageSets) == 0 }
+func (l *Lock) Empty() bool { return len(l.StatefulSets)+len(l.ImageSets)+len(l.Claims) == 0 }
 
 // Entry is what the cluster has of one StatefulSet.
 type Entry struct {
@@ -32,6 +38,8 @@ type Entry struct {
 	Spec *tree.Node
 	// DeletesClaims says that the cluster has, or may have, whenDeleted: Delete.
 	DeletesClaims bool
+	// PolicyFrom says how DeletesClaims is known.
+	PolicyFrom PolicySource
 	// UnsettledClaims says that Spec has no claim templates, but a render since then has had some.
 	UnsettledClaims bool
 	// Claims holds what the claim templates do not say about the claims themselves.
@@ -48,9 +56,18 @@ type Claim struct {
 	Largest *resource.Quantity `json:"largest"`
 	// Mixed says that an earlier template left claims of another class or mode.
 	Mixed bool `json:"mixed"`
+	// Lagging says that some claims may still have the size of an earlier, smaller template.
+	Lagging bool `json:"lagging"`
+	// Count is how many ordinals it takes to cover the lagging claims that the cluster was seen to have.
+	Count int32 `json:"count"`
+	// Abandoned says that the user has agreed to pods that start without these claims.
+	Abandoned bool `json:"abandoned"`
 }
 
-var specType = reflect.TypeFor[appsv1.StatefulSetSpec]()
+var (
+	specType      = reflect.TypeFor[appsv1.StatefulSetSpec]()
+	claimSpecType = reflect.TypeFor[corev1.PersistentVolumeClaimSpec]()
+)
 
 // Frozen returns the normal form of the immutable fields in a StatefulSet's spec.
 func Frozen(spec *tree.Node) *tree.Node {
@@ -81,4 +98,12 @@ func (e *Entry) MayHaveClaims() bool { return len(e.Templates()) > 0 || e.Unsett
 // Changes lists how a StatefulSet's immutable fields differ from the entry.
 func (e *Entry) Changes(o *object.Object) []meaning.Change {
 	return meaning.Compare("spec", e.Spec, Frozen(o.Node.Get("spec")))
+}
+
+// IsMixedWith reports whether claims made from two templates differ in more than their size.
+func IsMixedWith(locked, template *tree.Node) bool {
+	after := meaning.Normalize(template.Get("spec"), claimSpecType)
+	return slices.ContainsFunc(meaning.Compare("spec", locked.Get("spec"), after), func(c meaning.Change) bool {
+		return !c.Under("spec.resources.requests")
+	})
 }

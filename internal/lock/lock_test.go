@@ -43,7 +43,7 @@ func TestADamagedLockIsNeverAnEmptyOne(t *testing.T) {
 			t.Fatalf("got %v for:\n%s", problems, text)
 		}
 	}
-	if _, problems := Parse("render.lock", []byte(strings.Replace(whole, "version: 1", "version: 2\nnew: field", 1))); !strings.Contains(problems.Error(), "upgrade render") {
+	if _, problems := Parse("render.lock", []byte(strings.Replace(whole, "version: 1", "version: 3\nnew: field", 1))); !strings.Contains(problems.Error(), "upgrade render") {
 		t.Errorf("a newer lock: %v", problems)
 	}
 }

@@ -1,41 +1,86 @@
 package lock
 
 import (
-	"slices"
-
 	"k8s.io/apimachinery/pkg/api/resource"
 
-	"render.gitops.dev/render/internal/meaning"
 	"render.gitops.dev/render/internal/object"
+	"render.gitops.dev/render/internal/tree"
+	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
-// Settle records that the cluster has applied as the StatefulSet called key.
-// Claims outlive their template, so what is known about them carries over.
-func (l *Lock) Settle(key string, applied *object.Object) *Entry {
-	old, e := l.StatefulSets[key], NewEntry(applied)
-	if l.StatefulSets[key] = e; old == nil {
+// Settle records, on the user's word, that the cluster has applied a rendered StatefulSet.
+func (l *Lock) Settle(rendered *object.Object) {
+	old := l.StatefulSets[rendered.Key()]
+	e := l.replace(rendered.Key(), rendered)
+	if old != nil && old.PolicyFrom == Foreign {
+		e.DeletesClaims = true
+		e.PolicyFrom = Foreign
+	}
+}
+
+// Observe records the StatefulSet that the cluster was seen to have for a rendered one.
+func (l *Lock) Observe(rendered, live *object.Object) *Entry {
+	e := l.replace(rendered.Key(), live)
+	switch {
+	case rendered.DeletesClaims("whenDeleted"):
+		e.DeletesClaims = true
+	case e.DeletesClaims && rendered.Annotation(api.StorageChangeMode) != string(api.Discard):
+		e.PolicyFrom = Foreign
+	}
+	return e
+}
+
+// replace makes the entry called key anew. Claims outlive their template, so what is known about them carries over.
+func (l *Lock) replace(key string, applied *object.Object) *Entry {
+	old := l.StatefulSets[key]
+	e := NewEntry(applied)
+	e.NotePolicy(FromSettle)
+	l.StatefulSets[key] = e
+	if old == nil {
 		return e
 	}
 	for _, template := range e.Templates() {
 		name := object.ClaimName(template)
-		before, was, claim := object.ClaimNamed(old.Templates(), name), old.Claims[name], e.Claims[name]
-		if before == nil {
-			continue
-		}
-		changes := meaning.Compare("spec", before.Get("spec"), template.Get("spec"))
-		if len(changes) == 0 && was.GrownTo != nil && (claim.GrownTo == nil || claim.GrownTo.Cmp(*was.GrownTo) < 0) {
-			claim.GrownTo, claim.Growing = was.GrownTo, true // the growth has not reached the cluster yet
-		}
-		claim.Mixed = was.Mixed || slices.ContainsFunc(changes, func(c meaning.Change) bool { return !c.Under("spec.resources") })
-		largest := Largest(object.ClaimSize(before), was.Largest, was.GrownTo)
-		if largest.Cmp(Largest(object.ClaimSize(template), claim.GrownTo)) > 0 {
-			claim.Largest = &largest
-		}
-		if claim != (Claim{}) {
-			e.Claims[name] = claim
+		if before := object.ClaimNamed(old.Templates(), name); before != nil {
+			e.SetClaim(name, e.Claims[name].after(old.Claims[name], before, template))
 		}
 	}
 	return e
+}
+
+// SetClaim stores what is known about the claims of one template.
+func (e *Entry) SetClaim(name string, claim Claim) {
+	if claim == (Claim{}) {
+		delete(e.Claims, name)
+		return
+	}
+	e.Claims[name] = claim
+}
+
+// after adds to c what was known about the claims while before, and not template, was theirs.
+func (c Claim) after(was Claim, before, template *tree.Node) Claim {
+	oldSize := object.ClaimSize(before)
+	size := object.ClaimSize(template)
+	mixed := IsMixedWith(before, template)
+
+	growthIsOutstanding := was.GrownTo != nil && (c.GrownTo == nil || c.GrownTo.Cmp(*was.GrownTo) < 0)
+	if growthIsOutstanding && !mixed && size.Cmp(oldSize) == 0 {
+		c.GrownTo = was.GrownTo
+		c.Growing = true
+	}
+	largest := Largest(oldSize, was.Largest, was.GrownTo)
+	if largest.Cmp(Largest(size, c.GrownTo)) > 0 {
+		c.Largest = &largest
+	}
+	reached := oldSize
+	if !was.Growing {
+		reached = Largest(oldSize, was.GrownTo)
+	}
+	c.Lagging = was.Lagging || (reached.Sign() > 0 && size.Cmp(reached) > 0)
+	c.Mixed = was.Mixed || mixed
+	c.Count = was.Count
+	c.Abandoned = was.Abandoned
+	return c
 }
 
 // Largest returns the largest of some sizes.

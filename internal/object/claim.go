@@ -2,6 +2,7 @@ package object
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -31,9 +32,34 @@ func (o *Object) ClaimTemplates() []*tree.Node {
 }
 
 // DeletesClaims reports whether a StatefulSet's retention policy says Delete for whenDeleted or whenScaled.
+// A variable may stand for Delete, so it counts as that.
 func (o *Object) DeletesClaims(when string) bool {
-	return o.Node.Str("spec", "persistentVolumeClaimRetentionPolicy", when) == "Delete"
+	policy := o.Node.Get("spec", "persistentVolumeClaimRetentionPolicy", when)
+	return policy.Str() == "Delete" || policy.HasVariable()
 }
+
+// MountedClaims returns the identities of the claims that the object's pods name as volumes.
+func (o *Object) MountedClaims() (claims []ID) {
+	for _, volume := range o.PodTemplate().Items("spec", "volumes") {
+		if name := volume.Str("persistentVolumeClaim", "claimName"); name != "" {
+			claims = append(claims, ID{GroupKind: Claim, Namespace: o.Namespace, Name: name})
+		}
+	}
+	return claims
+}
+
+// CutOrdinal splits the name of a StatefulSet's claim, such as data-db-0, before its last number.
+func CutOrdinal(name string) (stem string, ordinal int, found bool) {
+	cut := strings.LastIndexByte(name, '-')
+	ordinal, err := strconv.Atoi(name[cut+1:])
+	if cut < 0 || err != nil {
+		return name, 0, false
+	}
+	return name[:cut], ordinal, true
+}
+
+// FirstOrdinal returns the number of a StatefulSet's first pod.
+func (o *Object) FirstOrdinal() int { return o.Node.Int(0, "spec", "ordinals", "start") }
 
 // TakesClaimsAlong reports whether deleting the object deletes claims.
 func (o *Object) TakesClaimsAlong() bool {

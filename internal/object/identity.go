@@ -32,8 +32,14 @@ func (index Index) Duplicates() (problems diag.List) {
 	for _, copies := range index {
 		for i, o := range copies[1:] {
 			first := slices.IndexFunc(copies[:i+1], o.Clashes)
-			if first >= 0 && o.Node.Str("metadata", "name") != "" {
+			twin := slices.IndexFunc(copies[:i+1], o.IsHookTwinOf)
+			switch {
+			case o.Node.Str("metadata", "name") == "":
+			case first >= 0:
 				problems = append(problems, o.Errorf("", "defined twice, also at %s; remove or rename one", copies[first].Where())...)
+			case twin >= 0:
+				problems = append(problems, o.Warnf("", "is also at %s, and one of the two is a hook. A stream has both; "+
+					"a directory has only the one that lasts", copies[twin].Where())...)
 			}
 		}
 	}
@@ -66,17 +72,43 @@ func (o *Object) HasProfile() bool {
 
 // Variant tells apart the copies of one identity.
 func (o *Object) Variant() string {
-	return strings.TrimSpace(strings.Join(o.Profiles(), ",") + " " + o.Annotation(api.CVOFeatureSet))
+	variant := strings.Join(o.Profiles(), ",") + " " + o.Annotation(api.CVOFeatureSet)
+	return strings.TrimSpace(variant + " " + o.Annotation(api.CVOFeatureGate))
 }
 
-// Clashes reports whether two objects of one identity would reach the same cluster.
+// Clashes reports whether two objects of one identity would be in the same cluster at the same time.
 func (o *Object) Clashes(other *Object) bool {
-	overlap := func(a, b []string) bool {
-		return slices.ContainsFunc(a, func(s string) bool { return slices.Contains(b, s) })
+	return o.sharesClusterWith(other) && !o.IsHookTwinOf(other)
+}
+
+// IsHookTwinOf reports whether Helm would apply two objects of one identity on different occasions.
+// Charts do that to give a hook its account or config before the ordinary one exists.
+func (o *Object) IsHookTwinOf(other *Object) bool {
+	if o.Group == api.Group || o.GroupKind == StatefulSet || o.Owner != nil || other.Owner != nil {
+		return false
 	}
-	setsA, setsB := o.Annotation(api.CVOFeatureSet), other.Annotation(api.CVOFeatureSet)
-	sameSets := setsA == "" || setsB == "" || overlap(strings.Split(setsA, ","), strings.Split(setsB, ","))
-	return sameSets && (overlap(o.Profiles(), other.Profiles()) || (!o.HasProfile() && !other.HasProfile()))
+	return (o.IsHook() || other.IsHook()) && !overlap(o.hookEvents(), other.hookEvents()) && o.sharesClusterWith(other)
+}
+
+// FeatureSets returns the CVO feature sets that the object is limited to.
+func (o *Object) FeatureSets() []string { return commaList(o.Annotation(api.CVOFeatureSet)) }
+
+func (o *Object) sharesClusterWith(other *Object) bool {
+	sameSets := o.FeatureSets() == nil || other.FeatureSets() == nil || overlap(o.FeatureSets(), other.FeatureSets())
+	sameProfiles := overlap(o.Profiles(), other.Profiles()) || (!o.HasProfile() && !other.HasProfile())
+	return sameSets && sameProfiles && !o.needsGateOffIn(other) && !other.needsGateOffIn(o)
+}
+
+// needsGateOffIn reports whether o needs a feature gate that other, by a dash before its name, needs to be off.
+func (o *Object) needsGateOffIn(other *Object) bool {
+	theirs := commaList(other.Annotation(api.CVOFeatureGate))
+	return slices.ContainsFunc(commaList(o.Annotation(api.CVOFeatureGate)), func(gate string) bool {
+		return slices.Contains(theirs, "-"+gate)
+	})
+}
+
+func overlap(a, b []string) bool {
+	return slices.ContainsFunc(a, func(s string) bool { return slices.Contains(b, s) })
 }
 
 // CompareCopies orders objects of one name by namespace, then by all that tells copies apart.

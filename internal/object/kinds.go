@@ -57,6 +57,9 @@ var (
 	CredentialsRequest    = GroupKind{"cloudcredential.openshift.io", "CredentialsRequest"}
 	ClusterImageSet       = GroupKind{"hive.openshift.io", "ClusterImageSet"}
 	SealedSecret          = GroupKind{"bitnami.com", "SealedSecret"}
+	Route                 = GroupKind{"route.openshift.io", "Route"}
+	Template              = GroupKind{"template.openshift.io", "Template"}
+	KnativeService        = GroupKind{"serving.knative.dev", "Service"}
 	Workload              = GroupKind{api.Group, api.KindWorkload}
 	ImageSet              = GroupKind{api.Group, api.KindImageSet}
 	Function              = GroupKind{api.Group, api.KindFunction}
@@ -137,6 +140,20 @@ var kinds = map[GroupKind]*KindInfo{
 	MutatingWebhooks:   {Rank: RankWebhook, ClusterScoped: true},
 }
 
+// rollingKinds are the workloads of other projects that replace their pods as a Deployment does.
+// They stand apart from kinds because some share a built-in kind's name.
+var rollingKinds = map[GroupKind]bool{
+	{"argoproj.io", "Rollout"}:                true,
+	{"apps.openshift.io", "DeploymentConfig"}: true,
+	{"apps.kruise.io", "CloneSet"}:            true,
+	{"apps.kruise.io", "StatefulSet"}:         true,
+	{"apps.kruise.io", "DaemonSet"}:           true,
+	{"serving.knative.dev", "Configuration"}:  true,
+	KnativeService:                            true,
+}
+
+var rollingKind = &KindInfo{Rank: RankWorkload, Rolls: true, PodPath: podTemplate}
+
 var otherKind = &KindInfo{Rank: RankOther}
 
 // Info returns what render knows about the kind.
@@ -144,12 +161,20 @@ func (gk GroupKind) Info() *KindInfo {
 	if info, ok := kinds[gk]; ok {
 		return info
 	}
+	if rollingKinds[gk] {
+		return rollingKind
+	}
 	return otherKind
 }
 
 // KindNamed returns the known kind of that name, as a reference such as roleRef gives it.
 func KindNamed(kind string) GroupKind {
 	for gk := range kinds {
+		if gk.Kind == kind {
+			return gk
+		}
+	}
+	for gk := range rollingKinds {
 		if gk.Kind == kind {
 			return gk
 		}

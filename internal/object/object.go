@@ -15,6 +15,15 @@ type ID struct {
 	Namespace, Name string
 }
 
+// WithKey returns the identity of that kind for a key of the form NAMESPACE/NAME, or a name alone.
+func (gk GroupKind) WithKey(key string) ID {
+	namespace, name, found := strings.Cut(key, "/")
+	if !found {
+		return ID{GroupKind: gk, Name: key}
+	}
+	return ID{GroupKind: gk, Namespace: namespace, Name: name}
+}
+
 // Key gives NAMESPACE/NAME, or the name alone.
 func (id ID) Key() string {
 	if id.Namespace == "" {
@@ -53,12 +62,14 @@ type Object struct {
 	// ReplaceWhileArmed is the Workload's argoReplace.
 	ReplaceWhileArmed bool
 
-	// Level and Component are set by package order.
-	Level     int
-	Component string
+	// Level, Wave, Step and Component are set by package order.
+	// Wave is Argo CD's sync wave. It may lie outside the range of levels, and Level is then the nearest.
+	Level, Wave int
+	Step        Step
+	Component   string
 
-	// Valid says that the object has passed validation since it last changed.
-	Valid bool
+	// ValidAs is the fingerprint that Node had when it passed validation, or zero.
+	ValidAs uint64
 }
 
 // Source is a document in a file.
@@ -70,12 +81,12 @@ type Source struct {
 // New wraps a manifest that has an apiVersion, a kind and a name.
 func New(n *tree.Node) *Object {
 	o := &Object{Node: n}
-	o.Changed()
+	o.ReadIdentity()
 	return o
 }
 
-// Changed must follow any edit of Node outside the object's own annotations and the hashes.
-func (o *Object) Changed() {
+// ReadIdentity sets ID and Info from Node.
+func (o *Object) ReadIdentity() {
 	group, _, versioned := strings.Cut(o.Node.Str("apiVersion"), "/")
 	if !versioned {
 		group = ""
@@ -84,7 +95,8 @@ func (o *Object) Changed() {
 	if o.Name == "" {
 		o.Name = o.Node.Str("metadata", "generateName")
 	}
-	if o.Info, o.Valid = o.GroupKind.Info(), false; o.Info.ClusterScoped {
+	o.Info = o.GroupKind.Info()
+	if o.Info.ClusterScoped {
 		o.Namespace = ""
 	}
 }
@@ -102,6 +114,13 @@ func (o *Object) Annotate(key, value string) {
 	}
 }
 
+// AnnotateIfUnset sets an annotation that the user has not set.
+func (o *Object) AnnotateIfUnset(key, value string) {
+	if o.Annotation(key) == "" {
+		o.Annotate(key, value)
+	}
+}
+
 // Unannotate removes an annotation.
 func (o *Object) Unannotate(key string) {
 	if !o.IsSOPS() {
@@ -111,11 +130,6 @@ func (o *Object) Unannotate(key string) {
 
 // IsSOPS reports whether SOPS has encrypted the document.
 func (o *Object) IsSOPS() bool { return o.Node.Get("sops", "mac") != nil }
-
-// IsHook reports whether Helm or Argo CD runs the object as a hook.
-func (o *Object) IsHook() bool {
-	return o.Annotation(api.HelmHook) != "" || o.Annotation(api.ArgoHook) != ""
-}
 
 // IsStub reports whether the object only tells the CVO to delete its namesake.
 func (o *Object) IsStub() bool { return o.Annotation(api.CVODelete) == "true" }

@@ -1,39 +1,121 @@
 package object
 
 import (
+	"encoding/base64"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
+	"render.gitops.dev/render/internal/diag"
 	"render.gitops.dev/render/internal/tree"
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
-// isSecret also takes a misspelt Secret, and one inside another object, such as an OpenShift Template.
-func (o *Object) isSecret(n *tree.Node) bool {
-	return n.Kind == tree.Map && strings.EqualFold(n.Str("kind"), Secret.Kind) &&
-		((n == o.Node && o.Group == "") || (n.Str("apiVersion") == "v1" && (n.Get("data") != nil || n.Get("stringData") != nil)))
+// HoldsSecret reports whether the object is a Secret, or has a Secret's data anywhere in it.
+func (o *Object) HoldsSecret() bool { return o.isSecret() || len(o.embeddedSecretValues()) > 0 }
+
+// SecretValues returns the values that no message may show.
+func (o *Object) SecretValues() []string {
+	if o.isSecret() {
+		return o.ownSecretValues()
+	}
+	return o.embeddedSecretValues()
 }
 
-// HoldsSecret reports whether the object is, or has in it, a Secret.
-func (o *Object) HoldsSecret() bool { return o.Node.Find(o.isSecret) != nil }
-
-// HasPlainSecret reports whether a Secret in the object has a value that anyone can read.
+// HasPlainSecret reports whether the object has a secret value that anyone can read.
 func (o *Object) HasPlainSecret() bool {
-	plain := func(n *tree.Node) bool { return n.Str() != "" && (!o.IsSOPS() || !strings.HasPrefix(n.Text, "ENC[")) }
-	if !o.isSecret(o.Node) {
-		// Inside another object, a value may be only a placeholder.
-		literal := func(n *tree.Node) bool {
-			return plain(n) && !strings.Contains(n.Text, "${") && !strings.Contains(n.Text, "{{")
-		}
-		return o.Node.Find(func(n *tree.Node) bool {
-			return o.isSecret(n) && slices.ContainsFunc(slices.Concat(n.Items("data"), n.Items("stringData")), literal)
-		}) != nil
+	isPlain := func(value string) bool { return value != "" && !o.isCiphertext(value) }
+	if o.isSecret() {
+		return slices.ContainsFunc(o.ownSecretValues(), isPlain)
 	}
-	// Any field but the harmless ones counts, so that a misspelt stringData does too.
-	return slices.ContainsFunc(o.Node.Kids, func(field *tree.Node) bool {
-		if field.Key == "metadata" {
-			return field.Get("annotations", api.LastApplied).Find(plain) != nil
-		}
-		return !slices.Contains([]string{"apiVersion", "kind", "type", "immutable", "sops"}, field.Key) && field.Find(plain) != nil
+	return slices.ContainsFunc(o.embeddedSecretValues(), func(value string) bool {
+		return isPlain(value) && !placeholder().MatchString(value)
 	})
+}
+
+// placeholder matches a value that is nothing but a variable with no default, or a template's one action.
+var placeholder = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*(\$\{\w+\}|\$\{\{\w+\}\}|\{\{[^{}]*\}\})\s*$`)
+})
+
+// isSecret also takes a Secret with a slip in its kind or apiVersion. A custom resource's group has a dot.
+func (o *Object) isSecret() bool {
+	return !strings.Contains(o.Group, ".") && isSecretKind(o.Kind)
+}
+
+func isSecretKind(kind string) bool {
+	const longestSlip = len("Secret") + 2
+	return len(kind) <= longestSlip && diag.Nearest(kind, []string{Secret.Kind}) != ""
+}
+
+// ownSecretValues takes every field of a Secret but the harmless ones, so that a misspelt stringData counts too.
+func (o *Object) ownSecretValues() (values []string) {
+	for _, field := range o.Node.Kids {
+		switch field.Key {
+		case "apiVersion", "kind", "type", "immutable", "sops":
+		case "metadata":
+			values = append(values, scalars(field.Get("annotations", api.LastApplied))...)
+		default:
+			values = append(values, scalars(field)...)
+		}
+	}
+	return values
+}
+
+func scalars(n *tree.Node) (texts []string) {
+	n.Walk(func(n *tree.Node) {
+		if n.Str() != "" {
+			texts = append(texts, n.Text)
+		}
+	})
+	return texts
+}
+
+const sopsValuePrefix = "ENC[AES256_GCM,"
+
+func (o *Object) isCiphertext(value string) bool {
+	if o.IsSOPS() && strings.HasPrefix(value, "ENC[") {
+		return true
+	}
+	if decoded, err := base64.StdEncoding.DecodeString(value); err == nil {
+		value = string(decoded)
+	}
+	return isSOPSFile(value) || strings.HasPrefix(value, sopsValuePrefix)
+}
+
+// isSOPSFile looks for the MAC that SOPS adds to a YAML, JSON, binary, dotenv or INI file.
+func isSOPSFile(text string) bool {
+	return strings.Contains(text, sopsValuePrefix) && sopsMAC().MatchString(text)
+}
+
+var sopsMAC = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`mac"? *[:=] *"?ENC\[AES256_GCM,`) })
+
+// NeedsDecryption reports whether Flux must decrypt the object, or a whole SOPS file that is one of a Secret's values.
+func (o *Object) NeedsDecryption() bool {
+	if o.GroupKind != Secret || o.IsSOPS() {
+		return o.IsSOPS()
+	}
+	for _, value := range o.Data() {
+		if isSOPSFile(string(value)) {
+			return true
+		}
+	}
+	return false
+}
+
+// StrandedCiphertext returns the keys of a Secret whose SOPS values have lost the metadata that decrypts them.
+// Flux decrypts whole files under data, and never under stringData.
+func (o *Object) StrandedCiphertext() (keys []string) {
+	if o.GroupKind != Secret || o.IsSOPS() {
+		return nil
+	}
+	for key, data := range o.Data() {
+		value := string(data)
+		if strings.HasPrefix(value, sopsValuePrefix) || (isSOPSFile(value) && o.Node.Get("stringData", key) != nil) {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	return keys
 }

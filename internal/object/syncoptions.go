@@ -3,12 +3,19 @@ package object
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
-func (o *Object) syncOptions() []string {
-	return strings.FieldsFunc(o.Annotation(api.ArgoSyncOptions), func(r rune) bool { return r == ',' || r == ' ' || r == '\n' })
+func (o *Object) syncOptions() []string { return commaList(o.Annotation(api.ArgoSyncOptions)) }
+
+// isRunTogether spots options with no comma between them, which Argo CD takes for one unknown option.
+func isRunTogether(option string) bool { return strings.ContainsFunc(option, unicode.IsSpace) }
+
+// HasUnreadableSyncOption reports whether Argo CD will ignore some of the object's sync options.
+func (o *Object) HasUnreadableSyncOption() bool {
+	return slices.ContainsFunc(o.syncOptions(), isRunTogether)
 }
 
 // HasSyncOption reports whether Argo CD's sync options include one such as Force=true.
@@ -22,7 +29,8 @@ func (o *Object) AddSyncOptions(add ...string) {
 	options := o.syncOptions()
 	for _, option := range add {
 		name := option[:strings.IndexByte(option, '=')+1]
-		if !slices.ContainsFunc(options, func(have string) bool { return strings.HasPrefix(have, name) }) {
+		setsName := func(have string) bool { return strings.HasPrefix(have, name) && !isRunTogether(have) }
+		if !slices.ContainsFunc(options, setsName) {
 			options = append(options, option)
 		}
 	}
@@ -50,11 +58,9 @@ func (o *Object) IsForced() bool {
 	return o.HasSyncOption("Force=true") || strings.EqualFold(o.Annotation(api.FluxForce), "enabled")
 }
 
-// Protect keeps both appliers from ever deleting the object.
+// Protect keeps both appliers from ever deleting the object, unless its own annotations say otherwise.
 func (o *Object) Protect() {
 	o.AddSyncOptions("Delete=false", "Prune=false")
-	o.Annotate(api.FluxPrune, "disabled")
-	if o.Annotation(api.ArgoCompareOptions) == "" {
-		o.Annotate(api.ArgoCompareOptions, "IgnoreExtraneous")
-	}
+	o.AnnotateIfUnset(api.FluxPrune, "disabled")
+	o.AnnotateIfUnset(api.ArgoCompareOptions, "IgnoreExtraneous")
 }

@@ -3,6 +3,8 @@ package order
 
 import (
 	"cmp"
+	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
@@ -13,13 +15,7 @@ import (
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
-// The range of run levels. Argo CD's wave 0 is the default level.
-const (
-	defaultLevel = 50
-	lastLevel    = 99
-)
-
-// origin is where an object's level came from.
+// origin is where an object's wave came from.
 type origin uint8
 
 const (
@@ -35,18 +31,19 @@ type node struct {
 	*object.Object
 	origin origin
 	refs   []refs.Ref
-	// below is how far a wave lies under that of level 0.
-	below int
 	// users are the objects that need this one.
 	users []*node
-	// earliest is the user with the lowest level.
+	// earliest is the user with the lowest wave.
 	earliest *node
-	visited  bool
+	// idle says that this is a claim which no pod mounts during a sync.
+	idle    bool
+	visited bool
 }
 
-// Assign sets Level and Component on every object, and writes the sync waves.
+// Assign sets Level, Wave, Step and Component on every object, and writes the sync waves.
 func Assign(objects []*object.Object, graph *refs.Graph) (problems diag.List) {
-	block, nodes := make([]node, len(objects)), make([]*node, len(objects))
+	block := make([]node, len(objects))
+	nodes := make([]*node, len(objects))
 	for i, o := range objects {
 		nodes[i] = &block[i]
 		nodes[i].Object = o
@@ -54,114 +51,140 @@ func Assign(objects []*object.Object, graph *refs.Graph) (problems diag.List) {
 	problems = par.Concat(nodes, (*node).read)
 	link(nodes, graph)
 	for _, n := range nodes {
-		n.settle()
+		n.followUsers()
 	}
+	postponeIdleClaims(nodes)
 	return append(problems, par.Concat(nodes, (*node).record)...)
 }
 
 // read takes what the object says about itself.
 func (n *node) read() (problems diag.List) {
-	n.Component, n.refs = cmp.Or(n.Annotation(api.Component), componentOf(n.OrderedAs), n.Name), refs.Of(n.Object)
-	if wave := n.Annotation(api.ArgoSyncWave); wave != "" {
-		number, _ := strconv.Atoi(wave) // stated reports a bad one
-		n.below = max(0, -defaultLevel-number)
-	}
-	if n.Level, n.origin, problems = stated(n.Object); n.Owner == nil {
+	n.Component = cmp.Or(n.Annotation(api.Component), componentOf(n.OrderedAs), n.Name)
+	n.refs = refs.Of(n.Object)
+	n.Wave, n.origin, problems = stated(n.Object)
+	if n.Owner == nil {
 		return problems
 	}
-	level, _, ownerProblems := stated(n.Owner)
+	wave, _, ownerProblems := stated(n.Owner)
 	if n.origin == unset {
-		n.Level, n.origin = level, fromOwner
+		n.Wave = wave
+		n.origin = fromOwner
 	}
 	return append(problems, ownerProblems...)
 }
 
-// link finds the users of every object.
-func link(nodes []*node, graph *refs.Graph) {
-	byObject, definitions := make(map[*object.Object]*node, len(nodes)), map[object.GroupKind][]*object.Object{}
-	for _, n := range nodes {
-		if byObject[n.Object] = n; n.GroupKind == object.CRD && !n.IsStub() {
-			definitions[n.Defines()] = append(definitions[n.Defines()], n.Object)
-		}
-	}
-	needs := func(user *node, needed []*object.Object) {
-		for _, o := range needed {
-			byObject[o].users = append(byObject[o].users, user)
-		}
-	}
-	for _, n := range nodes {
-		if n.IsStub() {
-			continue
-		}
-		needs(n, graph.Find(object.ID{GroupKind: object.Namespace, Name: n.Namespace}))
-		needs(n, definitions[n.GroupKind])
-		for _, ref := range n.refs {
-			if ref.Use >= refs.Needs {
-				needs(n, graph.Find(ref.Target))
-			} else if ref.Target.GroupKind == object.ServiceAccount {
-				// A binding names its account, but it is the account that needs the binding.
-				for _, account := range graph.Find(ref.Target) {
-					needs(byObject[account], []*object.Object{n.Object})
-				}
-			}
-		}
-	}
-}
-
-// settle gives n the level of its earliest user, unless it has asked for one.
-func (n *node) settle() {
+// followUsers moves n to the wave of its earliest user, unless it has asked for one.
+// Only a claim ever moves later: it may stay Pending until its pod comes, and anything else may have users that render cannot see.
+func (n *node) followUsers() {
 	if n.visited {
 		return
 	}
 	n.visited = true
+	n.Step = n.ownStep()
 	for _, user := range n.users {
-		user.settle()
+		user.followUsers()
+	}
+	if n.GroupKind == object.Claim && len(n.users) > 0 {
+		n.users = slices.DeleteFunc(n.users, (*node).startsNoPod)
+		n.idle = len(n.users) == 0
 	}
 	if len(n.users) == 0 {
 		return
 	}
-	n.earliest = slices.MinFunc(n.users, func(a, b *node) int {
-		if c := cmp.Or(a.Level-b.Level, b.below-a.below); c != 0 {
-			return c
-		}
-		return a.Compare(b.ID)
-	})
+	n.earliest = slices.MinFunc(n.users, func(a, b *node) int { return cmp.Or(cmp.Compare(a.Wave, b.Wave), a.Compare(b.ID)) })
 	switch {
-	case n.origin == fromOwner, n.origin == unset && (n.IsSOPS() || n.IsHook()): // these two stay in wave 0
-		n.Level = min(n.Level, n.earliest.Level)
-	case n.origin == unset:
-		n.Level = n.earliest.Level
+	case n.origin >= fromFileName:
+	case n.mayMoveLater():
+		n.Wave = n.earliest.Wave
+	default:
+		n.Wave = min(n.Wave, n.earliest.Wave)
 	}
-	if n.origin < fromWave && n.Level == 0 {
-		n.below = n.earliest.below
+	n.Step = n.ownStep()
+	first := slices.MinFunc(n.users, func(a, b *node) int { return a.Step.Compare(b.Step) })
+	if first.Step.Phase == object.Before && first.Step.Compare(n.Step) < 0 {
+		n.Step = first.Step
 	}
 }
 
-// record writes the level where a later pass, and Argo CD, will find it.
+// mayMoveLater leaves out a SOPS document and a hook, which cannot be given a wave.
+func (n *node) mayMoveLater() bool { return n.GroupKind == object.Claim && !n.IsSOPS() && !n.IsHook() }
+
+// ownStep orders a Helm hook by its weight, as Argo CD does where it has no wave.
+func (n *node) ownStep() object.Step {
+	step := object.Step{Phase: n.Phase(), Wave: n.Wave}
+	weight, err := strconv.ParseInt(n.Annotation(api.HelmHookWeight), 10, 32)
+	if err == nil && n.IsHook() && n.Annotation(api.ArgoSyncWave) == "" {
+		step.Wave = int(weight)
+	}
+	return step
+}
+
+// startsNoPod reports whether a workload runs nothing when it is applied.
+func (n *node) startsNoPod() bool {
+	return n.GroupKind == object.CronJob || n.Replicas() == 0 || n.Node.Str("spec", "suspend") == "true"
+}
+
+// postponeIdleClaims moves the claims that may stay Pending to the end, where Argo CD's wait for them holds up nothing.
+func postponeIdleClaims(nodes []*node) {
+	if !slices.ContainsFunc(nodes, func(n *node) bool { return n.idle }) {
+		return
+	}
+	lastBusy := math.MinInt
+	for _, n := range nodes {
+		if !n.idle {
+			lastBusy = max(lastBusy, n.Wave)
+		}
+	}
+	for _, n := range nodes {
+		askedForWave := n.origin >= fromFileName && n.Owner == nil
+		if !n.idle || askedForWave || !n.mayMoveLater() || n.Wave >= lastBusy {
+			continue
+		}
+		n.Wave = max(lastBusy, object.LastLevel-object.DefaultLevel)
+		n.Step = n.ownStep()
+		n.Unannotate(api.ArgoSyncWave) // its Workload's
+	}
+}
+
+// record writes the wave where a later pass, and Argo CD, will find it.
 func (n *node) record() (problems diag.List) {
-	late := n.earliest != nil && n.earliest.Level < n.Level
+	n.Level = object.LevelOfWave(n.Wave)
+	late := n.earliest != nil && n.earliest.Wave < n.Wave
 	if late {
-		problems = n.Errorf("", "is at level %d, but %s needs it at level %d; lower its level, or remove it so that it follows", n.Level, n.earliest.ID, n.earliest.Level)
+		problems = n.Errorf("", "is at %s, but %s needs it at %s; lower its level, or remove it so that it follows",
+			describe(n.Wave), n.earliest.ID, describe(n.earliest.Wave))
 		problems[0].Warning = n.origin != fromRunLevel
 	}
+	// Wave 0 is written only where the object would otherwise move on the next pass.
+	wouldMove := late || n.idle || (n.earliest != nil && n.earliest.Wave > 0 && n.mayMoveLater())
 	switch {
 	case n.Annotation(api.ArgoSyncWave) != "":
-	case n.IsSOPS() && n.Level < defaultLevel:
-		problems = append(problems, n.Warnf("", "is encrypted, so render cannot add its sync wave; under Argo CD, add %s: \"%d\" with sops",
-			api.ArgoSyncWave, n.Level-defaultLevel)...)
-	case n.IsHook() && n.Level != defaultLevel && !late:
+	case n.IsSOPS() && n.Wave < 0:
+		problems = append(problems, n.Warnf("",
+			"is encrypted, so render cannot add its sync wave; under Argo CD, add %s: \"%d\" with sops", api.ArgoSyncWave, n.Wave)...)
+	case n.IsHook() && n.Wave != 0 && !late:
 		n.Annotate(api.RunLevel, strconv.Itoa(n.Level))
 	case n.IsHook():
-	// Wave 0 is written only where the object would otherwise follow its user on the next pass.
-	case n.Level != defaultLevel || (n.earliest != nil && n.earliest.Level != n.Level && n.origin != fromRunLevel):
-		n.Annotate(api.ArgoSyncWave, strconv.Itoa(n.Level-defaultLevel-n.below))
+	case n.Wave != 0 || (wouldMove && n.origin == fromFileName):
+		n.Annotate(api.ArgoSyncWave, strconv.Itoa(n.Wave))
 	}
 	return problems
 }
 
+func describe(wave int) string {
+	level := object.LevelOfWave(wave)
+	if level != wave+object.DefaultLevel {
+		return fmt.Sprintf("level %d (wave %d)", level, wave)
+	}
+	return fmt.Sprintf("level %d", level)
+}
+
 // Beside puts an object that was made after Assign with the one that it belongs to.
 func Beside(o, owner *object.Object) {
-	o.Level, o.Component = owner.Level, owner.Component
+	o.Level = owner.Level
+	o.Wave = owner.Wave
+	o.Step = owner.Step
+	o.Component = owner.Component
 	o.Annotate(api.Component, owner.Component)
 	if wave := owner.Annotation(api.ArgoSyncWave); wave != "" {
 		o.Annotate(api.ArgoSyncWave, wave)
@@ -170,8 +193,8 @@ func Beside(o, owner *object.Object) {
 
 // Compare is the order of a stream: what is needed comes before what needs it.
 func Compare(a, b *object.Object) int {
-	if a.Level != b.Level || a.Info.Rank != b.Info.Rank {
-		return cmp.Or(a.Level-b.Level, a.Info.Rank-b.Info.Rank)
+	if a.Wave != b.Wave || a.Info.Rank != b.Info.Rank {
+		return cmp.Or(cmp.Compare(a.Wave, b.Wave), a.Info.Rank-b.Info.Rank)
 	}
 	if c := a.Compare(b.ID); c != 0 {
 		return c

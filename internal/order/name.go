@@ -30,7 +30,7 @@ func levelOf(name string) (int, bool) {
 		return 0, false
 	}
 	level, _ := strconv.Atoi(m[1]) // too many digits give the largest int
-	return min(level, lastLevel), true
+	return min(level, object.LastLevel), true
 }
 
 func componentOf(name string) string {
@@ -54,7 +54,7 @@ func KeptName(file string) string {
 
 // PayloadName returns the name that oc gives an operator's file in a release, so that its order there is kept.
 func PayloadName(operator, file string) string {
-	return cmp.Or(KeptName(file), KeptName(fmt.Sprintf("0000_%d_%s_%s", defaultLevel, componentSlug(operator), filepath.Base(file))))
+	return cmp.Or(KeptName(file), KeptName(fmt.Sprintf("0000_%d_%s_%s", object.DefaultLevel, componentSlug(operator), filepath.Base(file))))
 }
 
 // FileName returns 0000_<level>_<component>_<rank>_<kind>[_<name>].yaml.

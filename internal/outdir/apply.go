@@ -87,7 +87,7 @@ func (t *transaction) commit() error {
 			return 0
 		case s.New == nil:
 			return 3
-		case path.Base(s.Name) == layout.KustomizationFile || s.Name == layout.FluxChainFile:
+		case path.Base(s.Name) == layout.KustomizationFile || path.Base(s.Name) == layout.FluxChainFile:
 			return 2
 		}
 		return 1

@@ -102,7 +102,7 @@ func (o Output) list(wanted map[string][]byte) (found []entry, problems diag.Lis
 		switch {
 		case levels[name] && !e.IsDir():
 			problems = append(problems, diag.Errorf(dir, "is in the way of a level's directory, and render follows no link here; move it")...)
-		case e.IsDir() && (levels[name] || (wasByLevel && len(name) == 2 && strings.Trim(name, "0123456789") == "")):
+		case e.IsDir() && (levels[name] || (wasByLevel && layout.IsFluxDir(name))):
 			inner, err := os.ReadDir(dir)
 			problems = append(problems, diag.FileError(dir, err)...)
 			for _, e := range inner {

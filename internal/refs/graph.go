@@ -59,6 +59,8 @@ func (r *Rule) target(from *object.Object, holder *tree.Node, name string) objec
 // Graph finds the targets of references among the objects of one render.
 type Graph struct {
 	byName map[kindName][]*object.Object
+	// makers are keyed by the name of the Secret that they make.
+	makers map[string][]madeSecret
 }
 
 type kindName struct {
@@ -68,11 +70,14 @@ type kindName struct {
 
 // NewGraph indexes objects by what they become in the cluster.
 func NewGraph(objects []*object.Object) *Graph {
-	g := &Graph{byName: make(map[kindName][]*object.Object, len(objects))}
+	g := &Graph{byName: make(map[kindName][]*object.Object, len(objects)), makers: map[string][]madeSecret{}}
 	for _, o := range objects {
 		if !o.IsStub() {
 			key := kindName{becomes(o), o.Name}
 			g.byName[key] = append(g.byName[key], o)
+			for _, secret := range secretsMadeBy(o) {
+				g.makers[secret.Name] = append(g.makers[secret.Name], madeSecret{o, secret.Namespace})
+			}
 		}
 	}
 	for _, namesakes := range g.byName {

@@ -76,10 +76,8 @@ func (r Ref) retarget(from, to *object.Object) {
 	withNamespace := r.holder.Get("namespace") != nil || r.holder.Str("kind") == object.ServiceAccount.Kind
 	if withNamespace && to.Namespace != "" && r.holder.Str("namespace") != to.Namespace {
 		r.holder.Set("namespace", tree.NewString(to.Namespace))
-		from.Changed()
 	}
 	if r.name.Text != to.Name {
 		r.name.Text = to.Name
-		from.Changed()
 	}
 }

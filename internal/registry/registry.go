@@ -12,7 +12,6 @@ import (
 	"path"
 	"strings"
 
-	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/google/go-containerregistry/pkg/name"
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
@@ -48,7 +47,7 @@ func get(ctx context.Context, ref string) (*remote.Descriptor, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%q is not an image reference", ref)
 	}
-	descriptor, err := remote.Get(parsed, remote.WithContext(ctx), remote.WithAuthFromKeychain(authn.DefaultKeychain))
+	descriptor, err := remote.Get(parsed, remote.WithContext(ctx), remote.WithAuthFromKeychain(keychain))
 	reply, replied := errors.AsType[*transport.Error](err)
 	switch host := parsed.Context().RegistryStr(); {
 	case err == nil:

@@ -50,7 +50,8 @@ func (u *Update) Run(ctx context.Context, files []string) (string, diag.List) {
 func (u *Update) file(ctx context.Context, name string) []outdir.Change {
 	original, err := tree.ReadFile(name)
 	_, problems := object.Parse(name, original)
-	if problems = append(problems, diag.FileError(name, err)...); problems != nil {
+	problems = append(problems, diag.FileError(name, err)...)
+	if problems.Failed() {
 		u.problems = append(u.problems, problems...)
 		return nil
 	}

@@ -82,3 +82,11 @@ func isOurs(path string) bool {
 	data, err := tree.ReadFile(path)
 	return err == nil && layout.IsOurs(data)
 }
+
+// SetupOf returns the setup of an output directory. One that render has not written has the zero value.
+func SetupOf(dir string) layout.Setup {
+	return layout.ReadSetup(func(name string) []byte {
+		data, _ := tree.ReadFile(filepath.Join(dir, filepath.FromSlash(name))) // a file that cannot be read counts as absent
+		return data
+	})
+}

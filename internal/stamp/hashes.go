@@ -53,6 +53,9 @@ func (s *shares) configHash(o *object.Object, graph *refs.Graph) diag.List {
 	if template == nil || (!o.Info.Rolls && !reruns) || o.IsSOPS() || o.IsStub() {
 		return nil
 	}
+	if o.Group == object.KnativeService.Group && template.Str("metadata", "name") != "" {
+		return nil // Knative refuses a changed template that keeps its revision's name
+	}
 	var digests []hash.Digest
 	for _, in := range graph.Inputs(o) {
 		digest, err := s.of(in)

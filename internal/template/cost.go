@@ -22,6 +22,9 @@ func (m *meter) metered(name string, f reflect.Value) any {
 			}
 		}
 		pay(int(min(forecast(name, args), maxWork)))
+		if printers[name] {
+			makePrintable(args)
+		}
 		if f.Type().IsVariadic() {
 			results = f.CallSlice(args)
 		} else {

@@ -58,6 +58,7 @@ var library = sync.OnceValue(func() template.FuncMap {
 // funcs returns the metered form of each function that text may call.
 func (m *meter) funcs(text string) template.FuncMap {
 	funcs := template.FuncMap{stepFunc: func(size int) (string, error) { return "", m.charge(size * stepCost) }}
+	funcs[printFunc] = printable
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
 		if f, ok := library()[word]; ok && funcs[word] == nil {
 			funcs[word] = m.metered(word, reflect.ValueOf(f))

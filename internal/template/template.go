@@ -77,6 +77,8 @@ func meterBlock(block *parse.ListNode) {
 	for _, node := range block.Nodes {
 		var branch *parse.BranchNode
 		switch n := node.(type) {
+		case *parse.ActionNode:
+			printPlainly(n)
 		case *parse.IfNode:
 			branch = &n.BranchNode
 		case *parse.RangeNode:

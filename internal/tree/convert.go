@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
 	"render.gitops.dev/render/internal/diag"
+	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
 var errTooDeep = fmt.Errorf("nested deeper than the limit of %d levels", MaxDepth)
@@ -48,8 +50,23 @@ func (n *Node) MarkRewritten() {
 func (c *converter) document(root *yaml.Node) *Node {
 	n := new(Node)
 	c.fill(n, root, 0)
+	if c.problems != nil && n.Find(isReadStrictly) != nil {
+		for i := range c.problems {
+			c.problems[i].Warning = false
+		}
+	}
 	c.used.values.Add(c.values)
 	return n
+}
+
+// isReadStrictly reports whether the slips that Helm and kubectl let pass are errors in a document.
+// Only render reads its own kinds. In a Secret, a password that starts with ! would become empty.
+func isReadStrictly(doc *Node) bool {
+	return strings.HasPrefix(doc.Str("apiVersion"), api.Group+"/") || doc.Str("kind") == "Secret"
+}
+
+func (c *converter) warn(line int, format string, args ...any) {
+	c.problems = append(c.problems, diag.Problem{Warning: true, Line: line, Message: fmt.Sprintf(format, args...)})
 }
 
 func (c *converter) fail(y *yaml.Node, format string, args ...any) {
@@ -142,18 +159,29 @@ func (c *converter) mapping(n *Node, y *yaml.Node, depth int) {
 		sorted = slices.Clone(sorted)
 	}
 	slices.SortStableFunc(sorted, ByKey)
-	for i := 1; i < len(sorted) && !c.stopped; i++ {
-		if a, b := sorted[i-1], sorted[i]; a.Key == b.Key {
-			c.problems = append(c.problems, diag.Problem{Line: int(b.Line),
-				Message: fmt.Sprintf("duplicate key %q, first on line %d; keep one", b.Key, a.Line)})
-		}
-	}
-	if merged != nil {
+	hasRepeats := c.reportRepeats(sorted)
+	if merged != nil || hasRepeats {
 		// The map's own keys come first, so they win.
 		n.Kids = slices.Concat(sorted, merged)
 		slices.SortStableFunc(n.Kids, ByKey)
 		n.Kids = slices.CompactFunc(n.Kids, func(a, b *Node) bool { return a.Key == b.Key })
 	}
+}
+
+// reportRepeats lets a key stand twice only with one value, where every reader comes to the same result.
+func (c *converter) reportRepeats(sorted []*Node) (found bool) {
+	for i := 1; i < len(sorted) && !c.stopped; i++ {
+		first, second := sorted[i-1], sorted[i]
+		if first.Key != second.Key {
+			continue
+		}
+		found = true
+		c.warn(int(second.Line), "duplicate key %q, first on line %d; keep one", second.Key, first.Line)
+		if c.keepOrder || !Equal(first, second) {
+			c.problems[len(c.problems)-1].Warning = false
+		}
+	}
+	return found
 }
 
 // isSOPS spots an encrypted document, whose MAC covers its values in order.
@@ -198,6 +226,6 @@ func (c *converter) scalar(n *Node, y *yaml.Node) {
 			c.fail(y, "a !!binary value must be base64 of UTF-8 text")
 		}
 	default:
-		c.fail(y, "unknown YAML tag; quote text that starts with !")
+		c.warn(c.firstLine+y.Line, "unknown YAML tag, which Helm and kubectl drop; quote text that starts with !")
 	}
 }

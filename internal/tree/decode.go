@@ -66,6 +66,9 @@ func (d *decoder) want(n *Node, kind Kind) bool {
 	default:
 		d.fail(n, "must be %s, not %s", kind, n.Kind)
 	}
+	if kind == Number {
+		d.problems[len(d.problems)-1].Code = diag.WantsNumber
+	}
 	return false
 }
 
@@ -195,6 +198,7 @@ func (d *decoder) custom(n *Node, v reflect.Value) {
 		var ok bool
 		if *into, ok = n.Quantity(); !ok {
 			d.fail(n, "must be a quantity such as 10Gi or 512Mi, or for CPU 2 or 500m")
+			d.problems[len(d.problems)-1].Code = diag.WantsNumber
 		}
 	case *intstr.IntOrString:
 		if n.Kind == String {

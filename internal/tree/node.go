@@ -175,6 +175,17 @@ func (n *Node) Find(match func(*Node) bool) *Node {
 	return nil
 }
 
+// Walk calls visit for n and for every node below it.
+func (n *Node) Walk(visit func(*Node)) {
+	if n == nil {
+		return
+	}
+	visit(n)
+	for _, kid := range n.Kids {
+		kid.Walk(visit)
+	}
+}
+
 // Equal reports whether two nodes hold the same JSON value in the same order.
 func Equal(a, b *Node) bool {
 	if a == b || a == nil || b == nil {

@@ -36,7 +36,8 @@ type parsed struct {
 	problems diag.List
 }
 
-// Parse returns the documents of YAML or JSON that are neither empty nor broken, and a problem for each broken one.
+// Parse returns the documents of YAML or JSON that are neither empty nor broken, and an error for each broken one.
+// A slip that Helm and kubectl let pass is a warning.
 func Parse(data []byte) ([]*Node, diag.List) {
 	chunks, problems := Split(data)
 	if problems != nil {
@@ -92,9 +93,9 @@ func parseWhole(c Chunk, used *budget) (result parsed) {
 	}
 	for _, root := range roots {
 		conv := converter{firstLine: c.Line, used: used}
-		if doc := conv.document(root); conv.problems != nil {
-			result.problems = append(result.problems, conv.problems...)
-		} else if doc.Kind != Null {
+		doc := conv.document(root)
+		result.problems = append(result.problems, conv.problems...)
+		if !conv.problems.Failed() && doc.Kind != Null {
 			result.docs = append(result.docs, doc)
 		}
 	}

@@ -22,7 +22,12 @@ func Metadata(o *object.Object, name, namespace string, labels, annotations map[
 	c.must(len(name) <= 63, metadataPath, "name", "must be at most 63 characters, since it is also a label")
 	c.optional(dnsLabel, namespace, metadataPath, "namespace")
 	c.labelsAndAnnotations(metadataPath, labels, annotations)
-	return o.Own(c.problems)
+	problems := slices.DeleteFunc(c.problems, func(p diag.Problem) bool {
+		// Whether Flux will substitute is judged on the generated objects.
+		field, exists := o.Node.Locate(p.Field)
+		return exists && holdsVariable(field)
+	})
+	return o.Own(problems)
 }
 
 // nameFormats lists the kinds whose names are not DNS subdomains.

@@ -25,9 +25,16 @@ import (
 )
 
 // All checks every object, alone and against the others.
-func All(objects []*object.Object, graph *refs.Graph) diag.List {
+func All(objects []*object.Object, graph *refs.Graph, substitution Substitution) diag.List {
 	armed := slices.ContainsFunc(objects, (*object.Object).IsArmed)
-	return append(par.Concat(objects, func(o *object.Object) diag.List { return waive(o, one(o), armed) }), workable(objects, graph)...)
+	problems := par.Concat(objects, func(o *object.Object) diag.List {
+		// Only the CVO knows a stub, and only kustomize drops local config. Others would apply them beside the armed one.
+		if o.IsSOPS() || (!armed && (o.IsStub() || o.IsLocal())) {
+			return nil
+		}
+		return waive(o, withVariables(o, substitution, armed), armed)
+	})
+	return append(problems, workable(objects, graph)...)
 }
 
 // waive honours an object's opt-out, but not while a mistake could get a StatefulSet deleted.
@@ -45,16 +52,18 @@ func waive(o *object.Object, problems diag.List, armed bool) diag.List {
 	return problems
 }
 
-// Prove marks o valid if typed, which it was just made from, passes. All then need not decode it again.
+// Prove notes that o is valid if typed, which it was just made from, passes. Unless it changes, All skips it.
 func Prove(o *object.Object, typed object.Typed) {
 	var c checker
 	c.metadata(o, typed)
 	c.body(typed)
-	o.Valid = c.problems == nil
+	if c.problems == nil {
+		o.ValidAs = fingerprint(o)
+	}
 }
 
 func one(o *object.Object) diag.List {
-	if o.Valid || o.IsSOPS() || o.IsStub() || o.IsLocal() {
+	if o.ValidAs != 0 && o.ValidAs == fingerprint(o) {
 		return nil
 	}
 	if problems := served(o); problems != nil {

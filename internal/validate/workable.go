@@ -1,6 +1,8 @@
 package validate
 
 import (
+	"strings"
+
 	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
@@ -20,6 +22,8 @@ func workable(objects []*object.Object, graph *refs.Graph) diag.List {
 	return par.Concat(objects, func(o *object.Object) (problems diag.List) {
 		switch {
 		case o.IsStub() || o.IsSOPS():
+		case o.GroupKind == object.Secret:
+			return strandedCiphertext(o)
 		case o.GroupKind == object.StatefulSet && len(o.Name) > longestStatefulSetName:
 			problems = o.Errorf("metadata.name", "must be at most %d characters, or the StatefulSet cannot create pods", longestStatefulSetName)
 		case o.GroupKind == object.Budget:
@@ -32,6 +36,17 @@ func workable(objects []*object.Object, graph *refs.Graph) diag.List {
 		}
 		return problems
 	})
+}
+
+// strandedCiphertext refuses a Secret that would give its pods SOPS ciphertext for a password.
+func strandedCiphertext(o *object.Object) diag.List {
+	keys := o.StrandedCiphertext()
+	if keys == nil {
+		return nil
+	}
+	return o.Errorf("", "the value of %s is SOPS ciphertext that Flux cannot decrypt, since it is cut off from its file's "+
+		"keys, as happens under a secretGenerator's envs. Encrypt the whole Secret with SOPS, or list the file under files",
+		strings.Join(keys, ", "))
 }
 
 func blocksDrains(o *object.Object, pods refs.Pods, scalers refs.Autoscalers) diag.List {
@@ -47,6 +62,9 @@ func blocksDrains(o *object.Object, pods refs.Pods, scalers refs.Autoscalers) di
 	for _, w := range pods.Selected(o.Namespace, spec.Selector) {
 		if w.GroupKind != object.Deployment && w.GroupKind != object.StatefulSet {
 			return nil // the number of its pods is not known
+		}
+		if w.Node.Get("spec", "replicas").HasVariable() {
+			return nil
 		}
 		fewest, _ := scalers.Range(w)
 		total += fewest

@@ -16,6 +16,7 @@ func (b *builder) check() {
 	decoded := len(b.Problems)
 	b.Problems = append(b.Problems, validate.Metadata(b.source, b.meta.Name, b.meta.Namespace, texts(b.meta.Labels), b.annotations())...)
 	b.checkTypeFields()
+	b.checkAnnotations()
 	b.checkHandover()
 	for _, c := range b.containers() {
 		if c.Image == "" && c.ImageFrom == "" {
@@ -51,6 +52,15 @@ func explains(earlier, later diag.Problem) bool {
 	}
 	return earlier.Field == later.Field || earlier.Field == parent || earlier.Field == "spec.type" ||
 		strings.HasSuffix(earlier.Message, `"`+name+`"?`) || strings.HasSuffix(earlier.Message, `"`+parent+`"?`)
+}
+
+// checkAnnotations refuses the annotations by which render talks to its own next pass.
+func (b *builder) checkAnnotations() {
+	for _, key := range []string{api.ClaimSizes, api.ReplaceForce, api.Handover, api.HeldFromFlux} {
+		if b.source.Annotation(key) != "" {
+			b.errorf(tree.Join("metadata.annotations", key), "is written by render, and would mislead it here; remove it")
+		}
+	}
 }
 
 // checkTypeFields refuses a field that the Workload's type would silently ignore.

@@ -72,16 +72,16 @@ func (b *builder) container(c container, pod *corev1.PodSpec) corev1.Container {
 	if c.native {
 		built.RestartPolicy = new(corev1.ContainerRestartPolicyAlways)
 	}
-	for _, name := range sortedKeys(c.Ports) {
-		p := c.Ports[name]
-		built.Ports = append(built.Ports, corev1.ContainerPort{Name: name, ContainerPort: p.Port, Protocol: p.Protocol, HostPort: p.HostPort})
-	}
+	b.addPorts(c, &built)
 	return built
 }
 
 func (b *builder) image(c container) string {
 	if c.Image == "" {
 		return b.namedImage(c.field+".imageFrom", c.ImageFrom)
+	}
+	if c.ImageFrom != "" {
+		b.Named = append(b.Named, c.ImageFrom)
 	}
 	if b.spec.Operator != nil {
 		b.recordImage(cmp.Or(c.ImageFrom, b.name(c.key)), c.Image)
@@ -90,6 +90,7 @@ func (b *builder) image(c container) string {
 }
 
 func (b *builder) namedImage(field, name string) string {
+	b.Named = append(b.Named, name)
 	ref, err := b.images.Image(name)
 	if err != nil {
 		b.errorf(field, "%v", err)

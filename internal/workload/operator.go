@@ -11,14 +11,11 @@ import (
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
-// snapshotVersion is the placeholder that oc replaces with a release's version.
-const snapshotVersion = "0.0.1-snapshot"
-
 func (b *builder) operatorVersion() string {
 	if b.context.Payload {
-		return cmp.Or(string(b.spec.Operator.Version), snapshotVersion)
+		return cmp.Or(string(b.spec.Operator.Version), api.SnapshotVersion)
 	}
-	return cmp.Or(string(b.spec.Operator.Version), b.images.Version(), snapshotVersion)
+	return cmp.Or(string(b.spec.Operator.Version), b.images.Version(), api.SnapshotVersion)
 }
 
 func (b *builder) operatorEnv() map[string]api.EnvValue {

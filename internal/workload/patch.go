@@ -52,7 +52,9 @@ func (b *builder) checkPatch(field string, patch *tree.Node, o *object.Object) b
 		return true
 	}
 	problems := slices.DeleteFunc(patch.DecodeStrict(reflect.New(o.GoType()).Interface()), func(p diag.Problem) bool {
-		return strings.Contains(p.Field, "$") // a directive such as $patch
+		value, _ := patch.Locate(p.Field)
+		isDirective := strings.Contains(p.Field, "$") // such as $patch
+		return isDirective || value.HasVariable()     // validation judges a variable, in the patched object
 	})
 	for _, p := range problems {
 		b.errorf(field+"."+p.Field, "%s", p.Message)
@@ -71,7 +73,7 @@ func (b *builder) applyPatch(field string, patch *tree.Node, o *object.Object) {
 		b.errorf(field+".spec.ttlSecondsAfterFinished", ttlMessage)
 	default:
 		o.Node = patched
-		o.Changed()
+		o.ReadIdentity()
 	}
 }
 
@@ -81,7 +83,10 @@ func mergePatch(o *object.Object, patch *tree.Node) (patched *tree.Node, err err
 			err = fmt.Errorf("%v", r)
 		}
 	}()
-	original, _ := o.Node.MarshalJSON() // a Node holds only what JSON can
+	target := o.Node.Clone()
+	patch = patch.Clone()
+	keys := keyPortsByProtocol(o, target, patch)
+	original, _ := target.MarshalJSON() // a Node holds only what JSON can
 	changes, _ := patch.MarshalJSON()
 	var data []byte
 	if t := o.GoType(); t != nil {
@@ -92,5 +97,7 @@ func mergePatch(o *object.Object, patch *tree.Node) (patched *tree.Node, err err
 	if err != nil {
 		return nil, err
 	}
-	return tree.FromJSON(json.RawMessage(data))
+	patched, err = tree.FromJSON(json.RawMessage(data))
+	keys.restoreNumbers(patched)
+	return patched, err
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
 	"render.gitops.dev/render/internal/diag"
@@ -73,7 +72,7 @@ func (b *builder) service(field, name string, s api.Service, selector map[string
 			b.errorf(field+".ports", "no port %q; the ports are: %s", portName, diag.Choices(sortedKeys(ports)))
 		}
 		port := corev1.ServicePort{
-			Name: portName, Port: cmp.Or(p.ServicePort, p.Port), TargetPort: intstr.FromString(portName),
+			Name: portName, Port: cmp.Or(p.ServicePort, p.Port), TargetPort: b.targetPort(portName),
 			Protocol: p.Protocol, AppProtocol: p.AppProtocol,
 		}
 		if spec.Type == corev1.ServiceTypeNodePort || spec.Type == corev1.ServiceTypeLoadBalancer {

@@ -40,7 +40,7 @@ func (b *builder) statefulSet(meta metav1.ObjectMeta, template corev1.PodTemplat
 		})
 	}
 	o := b.add(object.StatefulSet, &appsv1.StatefulSet{ObjectMeta: meta, Spec: spec})
-	if mode := b.spec.StorageChange; mode != "" && mode != api.Recreate {
+	if mode := b.spec.StorageChange; mode != "" && mode != api.Auto {
 		o.Annotate(api.StorageChangeMode, string(mode))
 	}
 	o.ReplaceWhileArmed = b.spec.ArgoReplace

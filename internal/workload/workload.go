@@ -41,13 +41,17 @@ type Context struct {
 	Claims map[object.ID]*object.Object
 	// Payload says that the output is for an OpenShift release.
 	Payload bool
+	// Substitution says whether Flux will replace variables.
+	Substitution validate.Substitution
 }
 
 // Expansion is what one Workload becomes.
 type Expansion struct {
 	Objects []*object.Object
 	// Images holds the references that a release may replace, by name.
-	Images   map[string]string
+	Images map[string]string
+	// Named holds the names that imageFrom asks for. Images also has the names that render makes up for an operator.
+	Named    []string
 	Problems diag.List
 }
 
@@ -58,6 +62,8 @@ type builder struct {
 	meta    *api.Metadata
 	spec    *api.WorkloadSpec
 	images  imageset.Scope
+	// variables maps each number that stands in for a Flux variable to that variable.
+	variables map[string]string
 	// labels and ownSelector are made once, and only read.
 	labels      map[string]string
 	ownSelector *metav1.LabelSelector
@@ -67,7 +73,7 @@ type builder struct {
 func Expand(source *object.Object, context Context) Expansion {
 	var w api.Workload
 	b := &builder{context: context, source: source, meta: &w.Metadata, spec: &w.Spec}
-	b.Problems = source.Own(source.Node.DecodeStrict(&w))
+	b.Problems = source.Own(b.decode(&w))
 	b.spec.Type = cmp.Or(b.spec.Type, api.Deployment)
 	if b.check(); !b.Problems.Failed() {
 		b.labels = merged(texts(b.meta.Labels), map[string]string{api.LabelName: b.meta.Name})
@@ -76,10 +82,11 @@ func Expand(source *object.Object, context Context) Expansion {
 			generate(b)
 		}
 		b.patch()
+		b.restoreVariables()
 		b.warnOfSlips()
 	}
 	if b.Problems.Failed() {
-		return Expansion{Problems: b.Problems}
+		return Expansion{Problems: b.Problems, Named: b.Named}
 	}
 	b.finish()
 	return b.Expansion

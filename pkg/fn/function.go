@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"slices"
 
+	"sigs.k8s.io/kustomize/api/konfig"
+
 	"render.gitops.dev/render/internal/diag"
 	"render.gitops.dev/render/internal/input"
 	"render.gitops.dev/render/internal/object"
 	"render.gitops.dev/render/internal/order"
+	"render.gitops.dev/render/internal/overlay"
 	"render.gitops.dev/render/internal/par"
-	"render.gitops.dev/render/internal/retag"
 	"render.gitops.dev/render/internal/tree"
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
@@ -19,8 +21,20 @@ const inputName = "ResourceList"
 // Process is the KRM function: it takes a ResourceList and returns one, with any warnings. Its error is a Problems.
 // kustomization is the file that lists the function, or nil; its images reach sidecars and init containers.
 func Process(resourceList, kustomization []byte, opts Options) ([]byte, Problems, error) {
+	docs, _ := tree.Parse(kustomization) // kustomize has read it already
+	onlyTop := func(path string) (string, []*tree.Node) {
+		if path != konfig.DefaultKustomizationFileName() {
+			return path, nil
+		}
+		return path, docs
+	}
+	return ProcessOverlay(resourceList, overlay.Load(".", onlyTop), opts)
+}
+
+// ProcessOverlay is Process for a caller that can read the kustomizations below the top one too.
+func ProcessOverlay(resourceList []byte, kustomization *overlay.Overlay, opts Options) ([]byte, Problems, error) {
 	docs, problems := tree.Parse(resourceList)
-	if problems != nil {
+	if problems.Failed() {
 		return nil, nil, problems.In(inputName)
 	}
 	if len(docs) != 1 || docs[0].Str("kind") != inputName || docs[0].Get("items").Is(tree.Map) {
@@ -28,12 +42,8 @@ func Process(resourceList, kustomization []byte, opts Options) ([]byte, Problems
 	}
 	in := input.FromKustomize("", docs[0].Items("items"))
 	local := setLocalAside(&in)
-	if config := docs[0].Get("functionConfig"); config.Str("apiVersion") == api.APIVersion {
-		addConfig(&in, config)
-	}
-	if overlays, _ := tree.Parse(kustomization); len(overlays) == 1 { // kustomize has read it already
-		in.Problems = append(in.Problems, retag.Apply(in.Objects, overlays[0])...)
-	}
+	addConfig(&in, docs[0].Get("functionConfig"))
+	kustomization.Apply(&in)
 	result, err := Render(in, opts)
 	if err != nil {
 		return nil, nil, err
@@ -65,10 +75,7 @@ func setLocalAside(in *Input) (local []*object.Object) {
 
 // addConfig adds the function's options, or a Workload that is the function's config and not an item too.
 func addConfig(in *Input, config *tree.Node) {
-	if config.Get("spec") == nil {
-		return // only the carrier of the function annotation
-	}
-	own := input.FromKustomize("functionConfig", []*tree.Node{config})
+	own := input.FromFunctionConfig("functionConfig", config)
 	for _, o := range own.Objects {
 		if !slices.ContainsFunc(in.Objects, func(item *object.Object) bool { return item.ID == o.ID }) {
 			in.Objects = append(in.Objects, o)

@@ -90,7 +90,7 @@ func TestWhatArms(t *testing.T) {
 		}
 		out.has("StatefulSet/db", syncOptions, "Force=true,PruneLast=true,ServerSideApply=false")
 		out.has("StatefulSet/db", "metadata.annotations[kustomize.toolkit.fluxcd.io/force]", "enabled")
-		out.warns("all its pods stop at once. Its claims are kept, at their old size")
+		out.warns("all its pods stop at once. Its claims are kept")
 	}
 }
 

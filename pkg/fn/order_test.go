@@ -66,7 +66,7 @@ func TestAnExplicitLaterLevel(t *testing.T) {
 
 func TestTheCVOLayout(t *testing.T) {
 	cvo := fn.Options{Layout: fn.LayoutCVO, Record: true}
-	r := renderWith(t, db("10Gi", "runLevel: 20")+workload("op", "operator: {clusterOperator: op}", "release: {profiles: [hypershift], capabilities: [A, B], featureSets: [X]}"), cvo)
+	r := renderWith(t, db("10Gi", "runLevel: 20")+workload("op", "operator: {clusterOperator: op}", "release: {profiles: [hypershift], capabilities: [A, B], featureSets: [OKD]}"), cvo)
 	if text := r.stream(); strings.Contains(text, "argoproj") || strings.Contains(text, "fluxcd") {
 		t.Errorf("applier annotations remain:\n%s", text)
 	}

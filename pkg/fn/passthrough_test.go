@@ -97,7 +97,8 @@ func TestCopiesMustBeForDifferentClusters(t *testing.T) {
 	refuses(t, twin(one)+twin(one+", "+other), fn.Options{}, "defined twice")
 	refuses(t, twin(one)+twin(one+", release.openshift.io/feature-set: A"), fn.Options{}, "defined twice")
 	refuses(t, workload("a")+manifest("v1", "ServiceAccount", "a"), fn.Options{}, "defined twice")
-	for _, input := range []string{twin(one) + twin(other), twin("release.openshift.io/feature-set: A") + twin(`release.openshift.io/feature-set: "B,C"`)} {
+	for _, input := range []string{twin(one) + twin(other), twin("release.openshift.io/feature-set: Default") + twin(`release.openshift.io/feature-set: "OKD,CustomNoUpgrade"`),
+		twin("release.openshift.io/feature-gate: X") + twin("release.openshift.io/feature-gate: -X")} {
 		if _, err := render(t, input).Files(fn.FileOptions{}); err == nil || !strings.Contains(err.Error(), "a flat directory cannot hold") {
 			t.Errorf("got %v", err)
 		}

@@ -50,8 +50,15 @@ type Options struct {
 	LockName string
 	// Record says that the caller will save Result.Lock.
 	Record bool
-	// Images are references by name. They win over every ImageSet.
+	// Review says that the result will be compared, and never applied.
+	// A change that leaves data behind is then a warning, and is listed in Result.Unconfirmed.
+	Review bool
+	// Images are references by name. They win over every ImageSet. One that no Workload asks for is an error.
 	Images map[string]string
+	// SharedImages says that Images serves other renders too. Unused ones are then listed in Result.UnusedImages.
+	SharedImages bool
+	// Variables says that Flux will substitute variables in the output.
+	Variables bool
 	// Env, if set, looks up NAME_IMAGE for a named image.
 	Env func(name string) string
 	// SpecHash adds OpenShift's operator.openshift.io/spec-hash.
@@ -79,6 +86,7 @@ func start(in Input, opts Options) *pipeline {
 	p.report(diag.From(opts.Layout.Check()))
 	p.decode(in.Objects)
 	p.expandWorkloads()
+	p.report(in.CheckGenerated(p.objects))
 	p.whole = !p.problems.Failed()
 	p.report(refs.FollowRenames(p.objects, in.NameRules))
 	p.index = object.NewIndex(p.objects)
@@ -93,9 +101,9 @@ func start(in Input, opts Options) *pipeline {
 
 func (p *pipeline) finish() {
 	p.compareWithLock()
-	stamp.Marks(p.objects)
-	p.report(p.opts.Layout.Adapt(p.objects))
+	p.report(stamp.Marks(p.objects))
+	p.adaptToLayout()
 	p.report(stamp.Hashes(p.objects, p.graph, p.opts.SpecHash))
-	p.report(validate.All(p.objects, p.graph))
+	p.report(validate.All(p.objects, p.graph, p.substitution()))
 	slices.SortFunc(p.objects, order.Compare)
 }

@@ -17,6 +17,10 @@ type Result struct {
 	Objects []*Object
 	// Warnings include one for each armed StatefulSet.
 	Warnings Problems
+	// Unconfirmed holds the StatefulSets and claims whose data would be left behind; see Options.Review.
+	Unconfirmed []object.ID
+	// UnusedImages holds the names in Options.Images that no Workload asks for; see Options.SharedImages.
+	UnusedImages []string
 
 	opts   Options
 	lock   *lock.Lock
@@ -27,7 +31,15 @@ func (p *pipeline) result() (*Result, error) {
 	if p.problems = p.problems.Sorted(); p.problems.Failed() {
 		return nil, p.problems
 	}
-	return &Result{p.objects, p.problems, p.opts, p.lock, p.images}, nil
+	return &Result{
+		Objects:      p.objects,
+		Warnings:     p.problems,
+		Unconfirmed:  p.unconfirmed,
+		UnusedImages: p.unusedImages,
+		opts:         p.opts,
+		lock:         p.lock,
+		images:       p.images,
+	}, nil
 }
 
 // WriteTo writes the objects as a YAML stream.
@@ -49,3 +61,6 @@ func (r *Result) Lock() []byte {
 	}
 	return r.lock.Bytes()
 }
+
+// State returns the lock as this render leaves it.
+func (r *Result) State() *lock.Lock { return r.lock }

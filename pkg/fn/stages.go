@@ -10,10 +10,12 @@ import (
 	"render.gitops.dev/render/internal/arm"
 	"render.gitops.dev/render/internal/diag"
 	"render.gitops.dev/render/internal/imageset"
+	"render.gitops.dev/render/internal/layout"
 	"render.gitops.dev/render/internal/lock"
 	"render.gitops.dev/render/internal/object"
 	"render.gitops.dev/render/internal/par"
 	"render.gitops.dev/render/internal/refs"
+	"render.gitops.dev/render/internal/validate"
 	"render.gitops.dev/render/internal/workload"
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
@@ -36,6 +38,10 @@ type pipeline struct {
 	index        object.Index
 	graph        *refs.Graph
 	images       map[string]string
+	// unconfirmed holds the StatefulSets and claims whose data the render would leave behind.
+	unconfirmed []object.ID
+	// unusedImages holds the names in Options.Images that no Workload asks for.
+	unusedImages []string
 }
 
 func (p *pipeline) report(problems diag.List) { p.problems = append(p.problems, problems...) }
@@ -46,7 +52,9 @@ func (p *pipeline) decode(objects []*object.Object) {
 	var own, locks []*object.Object
 	for _, o := range objects {
 		if o.Group != api.Group {
-			if p.objects = append(p.objects, o); o.GroupKind == object.ClusterImageSet {
+			o.BlankNullTexts()
+			p.objects = append(p.objects, o)
+			if o.GroupKind == object.ClusterImageSet {
 				p.readImageSet(o)
 			} else if isMisfiledWorkload(o) {
 				p.report(o.Errorf("apiVersion", "must be %s", api.APIVersion))
@@ -113,6 +121,7 @@ func (p *pipeline) readLock(items []*object.Object) {
 
 func (p *pipeline) expandWorkloads() {
 	context := workload.Context{Images: &p.catalog, Claims: map[object.ID]*object.Object{}, Payload: p.opts.Layout == LayoutCVO}
+	context.Substitution = p.substitution()
 	for _, o := range p.objects {
 		if o.GroupKind == object.Claim {
 			for _, name := range append(o.Past.Names(), o.Name) {
@@ -121,9 +130,16 @@ func (p *pipeline) expandWorkloads() {
 		}
 	}
 	p.images = maps.Collect(maps.All(p.images))
+	named := map[string]bool{}
+	for name := range p.images {
+		named[name] = true
+	}
 	for i, e := range par.Map(p.workloads, func(o *object.Object) workload.Expansion { return workload.Expand(o, context) }) {
 		p.objects = append(p.objects, e.Objects...)
 		p.report(e.Problems)
+		for _, name := range e.Named {
+			named[name] = true
+		}
 		for name, ref := range e.Images {
 			if other, ok := p.images[name]; ok && other != ref && context.Payload {
 				p.report(p.workloads[i].Errorf("spec", "the image %q is both %s and %s, but a release has one image a name", name, other, ref))
@@ -131,28 +147,79 @@ func (p *pipeline) expandWorkloads() {
 			p.images[name] = ref
 		}
 	}
+	if !p.problems.Failed() {
+		p.checkGivenImages(named)
+	}
+	if context.Payload {
+		p.report(layout.MergeImageNames(p.images, named))
+	}
 	if len(p.objects) == 0 && !p.problems.Failed() {
 		p.report(diag.Errorf(p.name, "no objects to render; Argo CD or Flux would take that as an order to delete everything"))
 	}
+}
+
+// checkGivenImages refuses an image that no Workload asks for, since the one that was meant would keep its old reference.
+func (p *pipeline) checkGivenImages(named map[string]bool) {
+	for _, name := range slices.Sorted(maps.Keys(p.catalog.Given)) {
+		_, isOption := p.opts.Images[name]
+		switch {
+		case named[name]:
+		case isOption && p.opts.SharedImages:
+			p.unusedImages = append(p.unusedImages, name)
+		default:
+			p.report(diag.Errorf(p.name, "the image %q is given, but no imageFrom asks for it; the names in use are: %s",
+				name, diag.Choices(slices.Collect(maps.Keys(named)))))
+		}
+	}
+}
+
+// substitution says what is known about Flux's variables. Only a flat directory or a stream leaves it open.
+func (p *pipeline) substitution() validate.Substitution {
+	switch {
+	case p.opts.Variables:
+		return validate.SubstitutionOn
+	case p.opts.Layout == LayoutFlux || p.opts.Layout == LayoutCVO:
+		return validate.SubstitutionOff
+	}
+	return validate.SubstitutionUnknown
 }
 
 func (p *pipeline) compareWithLock() {
 	if p.lock == nil {
 		return
 	}
-	run := arm.Run{Lock: p.lock, LockName: p.opts.LockName, Record: p.opts.Record, Scalers: p.graph.Autoscalers(p.objects)}
 	if p.whole {
-		p.report(run.Missing(p.statefulSets))
+		p.findLosses()
 	}
+	if p.opts.Record {
+		arm.RecordClaims(p.lock, p.objects)
+	}
+	run := p.lockRun()
 	p.report(run.CompareImageSets(p.catalog.Sets))
-	claims, problems := run.Compare(p.statefulSets)
+	grown, problems := run.Compare(p.statefulSets)
 	p.report(problems)
-	for _, claim := range claims {
-		// Rendered output has them already.
-		if p.index[claim.ID] == nil {
-			p.objects = append(p.objects, claim)
-		} else if own, size := p.index[claim.ID][0], object.ClaimSize(claim.Node); size.Cmp(object.ClaimSize(own.Node)) > 0 {
-			p.report(own.Errorf("spec.resources.requests.storage", "must be %s, since its StatefulSet's claims are expanded to that", size.String()))
-		}
+	claims, problems := arm.NewClaims(grown, p.index)
+	p.report(problems)
+	p.objects = append(p.objects, claims...)
+	arm.HoldClaimsFromFlux(p.objects, grown)
+}
+
+func (p *pipeline) lockRun() arm.Run {
+	scalers := p.graph.Autoscalers(p.objects)
+	return arm.Run{Lock: p.lock, LockName: p.opts.LockName, Record: p.opts.Record, Scalers: scalers}
+}
+
+func (p *pipeline) findLosses() {
+	for _, loss := range arm.Losses(p.lock, p.objects) {
+		problem := loss.Problem(p.opts.LockName)
+		problem.Warning = p.opts.Review
+		p.report(diag.List{problem})
+		p.unconfirmed = append(p.unconfirmed, loss.ID)
 	}
+}
+
+func (p *pipeline) adaptToLayout() {
+	var problems diag.List
+	p.objects, problems = p.opts.Layout.Adapt(p.objects)
+	p.report(problems)
 }

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -21,6 +22,9 @@ type app struct {
 	*testing.T
 	dir, namespace string
 	applier        applier
+	// output is the rendered directory, and flags are those of render build.
+	output string
+	flags  []string
 }
 
 func newNamespace(t *testing.T) string {
@@ -47,7 +51,48 @@ func commitAll(t *testing.T, dir string) {
 	run(t, dir, "git", "commit", "-q", "--allow-empty", "-m", "change")
 }
 
-func newApp(t *testing.T, applier applier) *app { return &app{t, newRepo(t), newNamespace(t), applier} }
+func newApp(t *testing.T, applier applier) *app {
+	return &app{T: t, dir: newRepo(t), namespace: newNamespace(t), applier: applier, output: "rendered"}
+}
+
+// useChain switches the app to the Flux layout.
+func (a *app) useChain(flags ...string) {
+	a.flags = append([]string{"--layout", "flux", "--flux-source", a.namespace}, flags...)
+}
+
+// manifest returns an object in the app's namespace. name may go on with more metadata.
+func (a *app) manifest(apiVersion, kind, name string, body ...string) string {
+	return fmt.Sprintf("---\napiVersion: %s\nkind: %s\nmetadata: {namespace: %s, name: %s}\n%s\n",
+		apiVersion, kind, a.namespace, name, strings.Join(body, "\n"))
+}
+
+// get returns one field of a live object, by JSONPath.
+func (a *app) get(object, path string) string {
+	a.Helper()
+	return run(a.T, "", "kubectl", "get", "-n", a.namespace, object, "-o", "jsonpath="+path)
+}
+
+// rendered returns the objects that the output directory puts in the cluster, those of a chain's levels included.
+func (a *app) rendered() (objects []*manifest) {
+	dirs, _ := filepath.Glob(filepath.Join(a.dir, a.output, "level-*"))
+	if dirs == nil {
+		dirs = []string{filepath.Join(a.dir, a.output)}
+	}
+	for _, dir := range dirs {
+		objects = append(objects, build(a.T, dir)...)
+	}
+	return objects
+}
+
+// gate runs the review that guards a merge, of the work tree against base.
+func (a *app) gate(base string) error {
+	args := []string{"render", "diff", "--base", base, "app.yaml", "--fail-on", "data-loss,rejected"}
+	if a.flags != nil {
+		args = append(args, "--layout", "flux")
+	}
+	_, err := command(a.dir, args...)
+	return err
+}
 
 // workload returns a Workload. Each of spec is one line of it.
 func (a *app) workload(name string, spec ...string) string {
@@ -56,7 +101,7 @@ func (a *app) workload(name string, spec ...string) string {
 }
 
 func (a *app) render() error {
-	_, err := command(a.dir, "render", "build", "app.yaml", "-o", "rendered")
+	_, err := command(a.dir, append([]string{"render", "build", "app.yaml", "-o", a.output}, a.flags...)...)
 	return err
 }
 
@@ -98,22 +143,22 @@ func (a *app) settle(flags ...string) {
 // fromCluster returns the flags that make settle ask the cluster.
 func (a *app) fromCluster() []string {
 	path := filepath.Join(a.TempDir(), "live.yaml")
-	write(a.T, path, run(a.T, "", "kubectl", "get", "statefulsets", "-A", "-o", "yaml"))
+	write(a.T, path, run(a.T, "", "kubectl", "get", "statefulsets,pvc", "-n", a.namespace, "-o", "yaml"))
 	return []string{"--from", path}
 }
 
 func (a *app) revert() { run(a.T, a.dir, "git", "revert", "--no-edit", "HEAD") }
 
 func (a *app) isArmed() bool {
-	return slices.ContainsFunc(build(a.T, filepath.Join(a.dir, "rendered")), func(o *manifest) bool {
+	return slices.ContainsFunc(a.rendered(), func(o *manifest) bool {
 		return o.GetAnnotations()["render.gitops.dev/replace-force"] != ""
 	})
 }
 
 func (a *app) trySync() error {
-	objects := build(a.T, filepath.Join(a.dir, "rendered"))
-	err := a.applier.sync(a.Context(), objects, func() { a.awaitHealth(objects) })
+	err := a.applier.sync(a)
 	if err == nil {
+		a.awaitHealth(a.rendered())
 		a.awaitControllers()
 	}
 	return err
@@ -126,6 +171,9 @@ func (a *app) sync() {
 
 func (a *app) awaitHealth(objects []*manifest) {
 	for _, o := range objects {
+		if o.GetAnnotations()[fluxGroup+"/ssa"] == "Ignore" {
+			continue // Flux does not create it
+		}
 		eventually(a.T, o.GetKind()+" "+o.GetName()+" is healthy", func() bool {
 			got := live(a.Context(), o)
 			result, err := status.Compute(got)

@@ -121,7 +121,7 @@ func (c *controlPlane) connect(ctx context.Context) (err error) {
 
 func (c *controlPlane) launch(line string) error {
 	args := strings.Fields(line)
-	logs, err := os.Create(filepath.Join(c.dir, args[0]+".log"))
+	logs, err := os.Create(filepath.Join(c.dir, filepath.Base(args[0])+".log"))
 	if err != nil {
 		return err
 	}

@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"context"
-	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -28,17 +27,9 @@ func installCRDs(t *testing.T) {
 			run(t, "", "kubectl", "apply", "--server-side", "-f", path)
 		}
 		for kind, group := range map[string]string{
-			"Route": "route.openshift.io", "ServiceMonitor": "monitoring.coreos.com", "CredentialsRequest": "cloudcredential.openshift.io", "Kustomization": fluxGroup,
+			"Route": "route.openshift.io", "ServiceMonitor": "monitoring.coreos.com", "CredentialsRequest": "cloudcredential.openshift.io",
 		} {
-			_, err := piped("", fmt.Sprintf(`apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {name: %[3]ss.%[2]s}
-spec:
-  group: %[2]s
-  scope: Namespaced
-  names: {kind: %[1]s, plural: %[3]ss}
-  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]
-`, kind, group, strings.ToLower(kind)), "kubectl", "apply", "-f", "-")
+			_, err := piped("", openCRD(kind, strings.ToLower(kind)+"s", group), "kubectl", "apply", "-f", "-")
 			check(t, err)
 		}
 		awaitCRDs(t)

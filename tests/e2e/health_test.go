@@ -55,7 +55,7 @@ func liveOperator(t *testing.T, statusYAML string) *manifest {
 
 // fluxChain decodes the Kustomizations of a Flux layout strictly, with Flux's own types.
 func fluxChain(t *testing.T, dir string) (chain []kustomizev1.Kustomization) {
-	for doc := range strings.SplitSeq(read(t, dir, "flux-kustomizations.yaml"), "\n---\n") {
+	for doc := range strings.SplitSeq(read(t, dir, "chain/flux-kustomizations.yaml"), "\n---\n") {
 		var k kustomizev1.Kustomization
 		check(t, yaml.UnmarshalStrict([]byte(doc), &k))
 		chain = append(chain, k)
@@ -65,7 +65,7 @@ func fluxChain(t *testing.T, dir string) (chain []kustomizev1.Kustomization) {
 
 func TestFluxWaitsForAClusterOperator(t *testing.T) {
 	chain := fluxChain(t, filepath.Join(root, "tests/golden/baremetal-operator-flux"))
-	if len(chain) != 2 || chain[1].Spec.DependsOn[0].Name != chain[0].Name || !chain[1].Spec.Wait {
+	if len(chain) != 2 || chain[1].Spec.DependsOn[1].Name != chain[0].Name || !chain[1].Spec.Wait {
 		t.Fatalf("the chain is %+v", chain)
 	}
 	newReader, err := cel.NewStatusReader(chain[1].Spec.HealthCheckExprs)

@@ -59,6 +59,9 @@ func TestMakeDist(t *testing.T) {
 	if out, err := piped(files, list, filepath.Join(files, entrypoint)); err != nil || !strings.Contains(out, "kind: Deployment") {
 		t.Errorf("the entry point is no KRM function (%v):\n%s", err, out)
 	}
+	if !strings.Contains(read(t, files, "etc/passwd"), "\nnobody:x:65534:65534:") {
+		t.Error("a KRM host's --user nobody would not be found in the image")
+	}
 	if read(t, files, "home/argocd/cmp-server/config/plugin.yaml") != read(t, root, "examples/argocd/plugin.yaml") {
 		t.Error("the image lacks Argo CD's plugin.yaml")
 	}

@@ -1,4 +1,4 @@
-// Package e2e tests render against the real tools: a control plane, Flux's engine, kubectl, helm, oc and actionlint.
+// Package e2e tests render against the real tools: a control plane, Flux's controller, kubectl, helm, oc, sops and actionlint.
 // They must be on PATH, and RENDER_CORPUS must name the corpus of other projects' manifests. .ci/run sees to both.
 package e2e
 
@@ -43,6 +43,11 @@ func runAll(m *testing.M) (int, error) {
 	if err := cluster.start(); err != nil {
 		return 0, err
 	}
+	stopFlux, err := startFlux()
+	if err != nil {
+		return 0, err
+	}
+	defer stopFlux()
 	return m.Run(), nil
 }
 
@@ -108,8 +113,13 @@ func corpus(t *testing.T, path ...string) string {
 }
 
 // poll waits for a condition. The deadline only ends a hang; nothing is timed.
-func poll(done func() bool) bool {
-	for deadline := time.Now().Add(3 * time.Minute); time.Now().Before(deadline); time.Sleep(25 * time.Millisecond) {
+func poll(done func() bool) bool { return pollEvery(50*time.Millisecond, done) }
+
+// pollSlowly is poll for a question that costs the server more.
+func pollSlowly(done func() bool) bool { return pollEvery(200*time.Millisecond, done) }
+
+func pollEvery(pause time.Duration, done func() bool) bool {
+	for deadline := time.Now().Add(3 * time.Minute); time.Now().Before(deadline); time.Sleep(pause) {
 		if done() {
 			return true
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -16,7 +17,7 @@ import (
 	"k8s.io/client-go/tools/cache"
 )
 
-// nodes stands in for the kubelet and a storage driver: it binds claims and marks pods ready.
+// nodes stands in for the kubelet and a storage driver: it binds and grows claims, marks pods ready and finishes Jobs.
 // It also keeps the history that the tests judge by.
 type nodes struct {
 	api kubernetes.Interface
@@ -29,6 +30,9 @@ type nodes struct {
 	held map[string]bool
 }
 
+// A claim of rigidClass cannot grow. One of unboundClass stays Pending, as one that waits for its first pod does.
+const rigidClass, unboundClass = "rigid", "unbound"
+
 func startNodes(ctx context.Context, api kubernetes.Interface) (*nodes, error) {
 	n := &nodes{api: api, ready: map[string]map[types.UID]bool{}, outages: map[string]int{}, held: map[string]bool{}}
 	var errs []error
@@ -40,10 +44,10 @@ func startNodes(ctx context.Context, api kubernetes.Interface) (*nodes, error) {
 		}
 		errs = append(errs, err)
 	}
-	for name, isDefault := range map[string]string{"standard": "true", "fast": "false"} {
+	for name, isDefault := range map[string]string{"standard": "true", "fast": "false", rigidClass: "false", unboundClass: "false"} {
 		_, err := api.StorageV1().StorageClasses().Create(ctx, &storagev1.StorageClass{
 			ObjectMeta:  metav1.ObjectMeta{Name: name, Annotations: map[string]string{"storageclass.kubernetes.io/is-default-class": isDefault}},
-			Provisioner: "example.com/test", AllowVolumeExpansion: new(true),
+			Provisioner: "example.com/test", AllowVolumeExpansion: new(name != rigidClass),
 		}, metav1.CreateOptions{})
 		errs = append(errs, err)
 	}
@@ -86,17 +90,27 @@ func (n *nodes) pod(ctx context.Context, pod *corev1.Pod, gone bool) {
 	}
 	held := n.held[pod.Namespace]
 	n.mu.Unlock()
-	if gone || held || isReady(pod) || pod.DeletionTimestamp != nil {
+	neverReady := strings.HasSuffix(pod.Spec.Containers[0].Image, ":broken")
+	if gone || held || neverReady || isReady(pod) || pod.DeletionTimestamp != nil || pod.Status.Phase == corev1.PodSucceeded {
 		return
 	}
 	pod = pod.DeepCopy()
-	pod.Status.Phase = corev1.PodRunning
-	pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue, LastTransitionTime: metav1.Now()}}
+	pod.Status.Phase = corev1.PodSucceeded
+	if pod.Spec.RestartPolicy == corev1.RestartPolicyAlways {
+		pod.Status.Phase = corev1.PodRunning
+		pod.Status.PodIP = "192.0.2.1" // endpoints need an address; nothing is ever sent to it
+		pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue, LastTransitionTime: metav1.Now()}}
+	}
 	_, _ = n.api.CoreV1().Pods(pod.Namespace).UpdateStatus(ctx, pod, metav1.UpdateOptions{})
 }
 
 func (n *nodes) bind(ctx context.Context, claim *corev1.PersistentVolumeClaim) {
-	if claim.Spec.VolumeName != "" || claim.Spec.StorageClassName == nil {
+	if claim.Status.Phase == corev1.ClaimBound && claim.Spec.Resources.Requests.Storage().Cmp(*claim.Status.Capacity.Storage()) > 0 {
+		grown := claim.DeepCopy()
+		grown.Status.Capacity = claim.Spec.Resources.Requests
+		_, _ = n.api.CoreV1().PersistentVolumeClaims(claim.Namespace).UpdateStatus(ctx, grown, metav1.UpdateOptions{})
+	}
+	if claim.Spec.VolumeName != "" || claim.Spec.StorageClassName == nil || *claim.Spec.StorageClassName == unboundClass {
 		return
 	}
 	_, _ = n.api.CoreV1().PersistentVolumes().Create(ctx, &corev1.PersistentVolume{
@@ -112,13 +126,15 @@ func (n *nodes) bind(ctx context.Context, claim *corev1.PersistentVolumeClaim) {
 
 // startSlowly keeps a namespace's new pods unready for long enough that a gap in service would show.
 func (n *nodes) startSlowly(namespace string) {
-	hold := func(on bool) {
-		n.mu.Lock()
-		defer n.mu.Unlock()
-		n.held[namespace] = on
-	}
-	hold(true)
-	time.AfterFunc(3*time.Second, func() { hold(false) })
+	n.hold(namespace, true)
+	time.AfterFunc(3*time.Second, func() { n.hold(namespace, false) })
+}
+
+// hold keeps a namespace's new pods from starting, or lets them again.
+func (n *nodes) hold(namespace string, on bool) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.held[namespace] = on
 }
 
 func (n *nodes) outagesIn(namespace string) int {

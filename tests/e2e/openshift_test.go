@@ -56,7 +56,7 @@ func TestOcAssemblesTheOperatorExamples(t *testing.T) {
 	var tags []any
 	for name, path := range map[string]string{
 		"cluster-baremetal-operator": "baremetal-operator", "ebs": "csi-driver", "apiserver": "apiserver/after.yaml",
-		"image-service": "image-service/after.yaml", "installer": "installer-job",
+		"image-service": "image-service/after.yaml", "installer": "installer-job", "twins": "../tests/e2e/testdata/twin-operators.yaml",
 	} {
 		dir := filepath.Join(in, name)
 		run(t, root, "render", "build", "examples/"+path, "--layout", "cvo", "--lock", filepath.Join(t.TempDir(), "lock"), "-o", dir)
@@ -80,7 +80,8 @@ func TestOcAssemblesTheOperatorExamples(t *testing.T) {
 		"0000_31_cluster-baremetal-operator_06_clusteroperator_baremetal.yaml": {"  version: 4.99.0"},
 		"0000_50_ebs-controller_05_deployment.yaml":                            {"image: registry.invalid/release@sha256:"},
 		"0000_50_ebs-node_05_daemonset.yaml":                                   {"image: registry.invalid/release@sha256:"},
-		"0000_50_install_05_job.yaml":                                          {"image: registry.invalid/release@sha256:"},
+		"0000_50_install_05_job.yaml":                                          {"image: registry.invalid/release@sha256:", "name: install-4.99.0"},
+		"0000_50_twin-b_05_deployment.yaml":                                    {"image: registry.invalid/release@sha256:"},
 	} {
 		text := read(t, out, file)
 		if slices.ContainsFunc(wants, func(want string) bool { return !strings.Contains(text, want) }) || strings.Contains(text, "example.com") || strings.Contains(text, "0.0.1-snapshot") {

@@ -112,3 +112,52 @@ func TestTheArgoPatchesApplyToItsRealManifests(t *testing.T) {
 	run(t, "", "kubectl", "create", "namespace", "argocd")
 	run(t, dir, "kubectl", "apply", "--dry-run=server", "--validate=strict", "-f", "application.yaml", "-f", "applicationset.yaml")
 }
+
+func TestThePreCommitHookLeavesTheRepositoryAloneInALinkedWorktree(t *testing.T) {
+	t.Parallel()
+	const configMap = "{apiVersion: v1, kind: ConfigMap, metadata: {name: NAME}}"
+	newBase := func(name string) string {
+		dir := newRepo(t)
+		write(t, filepath.Join(dir, "kustomization.yaml"), "resources: [a.yaml]")
+		write(t, filepath.Join(dir, "a.yaml"), strings.Replace(configMap, "NAME", name, 1))
+		commitAll(t, dir)
+		return dir
+	}
+	dir := startedRepo(t)
+	linked := filepath.Join(t.TempDir(), "linked")
+	run(t, dir, "git", "worktree", "add", "-q", linked)
+	run(t, linked, "git", "-c", "protocol.file.allow=always", "submodule", "add", "-q", newBase("vendored"), "vendor")
+	replace(t, filepath.Join(linked, "base/kustomization.yaml"), "resources:\n", "resources:\n  - ../vendor\n  - file://"+newBase("remote")+"\n")
+	renderAll(t, linked)
+	// A hook of one's own, which clears no variable, must do no harm either.
+	for _, hook := range []string{read(t, root, "examples/github/pre-commit"), "#!/bin/sh\nrender check 'overlays/*' -o 'rendered/{name}'\n"} {
+		write(t, filepath.Join(dir, ".git/hooks/pre-commit"), hook)
+		commitAll(t, linked)
+		if bare := run(t, dir, "git", "config", "core.bare"); bare != "false\n" {
+			t.Fatalf("core.bare is %s", bare)
+		}
+	}
+}
+
+func TestTheWorkflowShowsNoWorkOfColleagues(t *testing.T) {
+	t.Parallel()
+	dir := startedRepo(t)
+	run(t, dir, "git", "branch", "feature")
+	replace(t, filepath.Join(dir, "base/web.yaml"), "1.4.0", "1.4.1")
+	renderAll(t, dir)
+	commitAll(t, dir)
+	run(t, dir, "git", "update-ref", "refs/remotes/origin/main", "HEAD")
+	run(t, dir, "git", "checkout", "-q", "feature")
+	replace(t, filepath.Join(dir, "overlays/prod/db.yaml"), "50Gi", "80Gi")
+	renderAll(t, dir)
+	commitAll(t, dir)
+	// GitHub checks out a merge of the branch into main as it is now.
+	run(t, dir, "git", "checkout", "-q", "origin/main")
+	run(t, dir, "git", "merge", "-q", "--no-edit", "feature")
+	if !strings.Contains(read(t, dir, workflowPath), "BASE: origin/${{ github.base_ref }}") {
+		t.Fatal("the workflow does not compare with the base branch")
+	}
+	if failed, comment := runWorkflow(t, dir, "origin/main"); failed != "" || strings.Contains(comment, "1.4.1") {
+		t.Errorf("the step %q failed, and the comment is:\n%s", failed, comment)
+	}
+}

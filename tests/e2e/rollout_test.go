@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -41,12 +40,14 @@ func (a *app) servesEveryPod() {
 
 func TestWithoutAHandoverFluxLeavesAGap(t *testing.T) {
 	t.Parallel()
-	a := newApp(t, &flux{name: "app"})
+	a := newApp(t, new(flux))
 	a.ship(a.server("type: DaemonSet"))
-	cluster.nodes.startSlowly(a.namespace)
-	if a.ship(a.server()); cluster.nodes.outagesIn(a.namespace) == 0 {
-		t.Fatal("no gap was seen, so the test of handoverFrom proves nothing")
-	}
+	cluster.nodes.hold(a.namespace, true)
+	a.commit(a.server())
+	check(t, a.applier.sync(a))
+	eventually(t, "there is a gap, without which the test of handoverFrom proves nothing", func() bool {
+		return cluster.nodes.outagesIn(a.namespace) > 0
+	})
 }
 
 func TestStrategiesChangeCleanly(t *testing.T) {
@@ -88,8 +89,7 @@ func TestAJobRunsAgainOnlyWhenItsSpecOrConfigChanges(t *testing.T) {
 	underBothAppliers(t, func(t *testing.T, applier applier) {
 		a := newApp(t, applier)
 		ship := func(target, label string) string {
-			a.commit(strings.Replace(a.workload("migrate", "type: Job", "image: example.com/a:1", "config: {TARGET: "+target+"}"), "{name:", "{labels: {version: "+label+"}, name:", 1))
-			check(t, applier.sync(t.Context(), build(t, filepath.Join(a.dir, "rendered")), func() {}))
+			a.ship(strings.Replace(a.workload("migrate", "type: Job", "image: example.com/a:1", "config: {TARGET: "+target+"}"), "{name:", "{labels: {version: "+label+"}, name:", 1))
 			return string(uids(t, a.namespace, "batch/v1", "Job")["migrate"])
 		}
 		if first, relabelled, changed := ship("a", "v1"), ship("a", "v2"), ship("b", "v2"); first != relabelled || changed == first || changed == "" {

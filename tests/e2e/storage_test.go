@@ -45,7 +45,7 @@ func (a *app) refuses(config, message string) {
 	}
 }
 
-func TestAResizeRecreatesOnceAndKeepsTheClaims(t *testing.T) {
+func TestAResizeRecreatesOnceAndGrowsTheClaims(t *testing.T) {
 	underBothAppliers(t, func(t *testing.T, applier applier) {
 		a := newApp(t, applier)
 		other := func(level string) string {
@@ -54,7 +54,6 @@ func TestAResizeRecreatesOnceAndKeepsTheClaims(t *testing.T) {
 		a.ship(a.db("10Gi") + other("info"))
 		a.keeps("the same size in other units", func() { a.ship(a.db("10240Mi") + other("info")) })
 		a.recreates("the resize", func() { a.ship(a.db("20Gi") + other("info")) })
-		same(t, "sizes", a.sizes(), map[string]string{"data-db-0": "10Gi", "data-db-1": "10Gi"})
 		pods := a.pods()
 		a.keeps("a sync with no change", a.sync)
 		same(t, "pods", a.pods(), pods)
@@ -64,6 +63,11 @@ func TestAResizeRecreatesOnceAndKeepsTheClaims(t *testing.T) {
 		a.keeps("settle", func() { a.settle(); a.sync() })
 		if a.isArmed() || a.pods()["db-0"] != pods["db-0"] {
 			t.Fatal("settle must disarm, and restart nothing")
+		}
+		same(t, "sizes", a.sizes(), map[string]string{"data-db-0": "20Gi", "data-db-1": "20Gi"})
+		a.keeps("the claims leaving the output", func() { a.settle(a.fromCluster()...); a.sync() })
+		if slices.ContainsFunc(a.rendered(), func(o *manifest) bool { return o.GetKind() == "PersistentVolumeClaim" }) {
+			t.Fatal("claims that have grown are still emitted")
 		}
 	})
 }
@@ -80,7 +84,9 @@ func TestSkippedCommitsAndRevertsStillRecreate(t *testing.T) {
 		a.settle()
 		a.sync()
 		a.recreates("the resize", func() { a.ship(a.db("40Gi")) })
-		a.recreates("git revert", func() { a.revert(); a.sync() })
+		a.revert()
+		a.settle(a.fromCluster()...) // under Argo CD the claims have grown, and cannot go back
+		a.recreates("git revert", a.sync)
 		a.keeps("the sync after that", a.sync)
 	})
 }
@@ -154,21 +160,82 @@ func TestADeletePolicyBlocksArmingUntilItIsOutOfTheCluster(t *testing.T) {
 }
 
 // git revert takes the Delete policy out of the lock too, while the cluster has it until the next sync.
-func TestARevertedDeletePolicyIsFlaggedAndFoundAgainBySettleFrom(t *testing.T) {
+func TestTheGateStopsARevertOfADeletePolicy(t *testing.T) {
 	t.Parallel()
-	a := newApp(t, &flux{name: "app"})
+	a := newApp(t, new(flux))
 	a.ship(a.db("10Gi"))
 	a.ship(a.db("10Gi", deletePolicy))
-	if a.revert(); !a.mustSyncFirst() {
-		t.Fatal("render diff does not flag the revert")
+	a.revert()
+	if a.gate("HEAD~") == nil {
+		t.Fatal("the gate passes the revert")
 	}
 	a.settle(a.fromCluster()...)
+	check(t, a.gate("HEAD~2"))
 	a.refuses(a.db("20Gi"), "would destroy its claims")
 }
 
-// mustSyncFirst reports whether render diff says so of the last commit.
-func (a *app) mustSyncFirst() bool {
-	return strings.Contains(run(a.T, a.dir, "render", "diff", "--base", "HEAD~", "app.yaml", "--format", "json"), `"policy-lag"`)
+func TestARevertOfAResizeRecreatesOnceMore(t *testing.T) {
+	underBothAppliers(t, func(t *testing.T, applier applier) {
+		a := newApp(t, applier)
+		a.ship(a.db("10Gi"))
+		a.recreates("the resize", func() { a.ship(a.db("20Gi")) })
+		a.recreates("git revert", func() { a.revert(); a.sync() })
+	})
+}
+
+func TestRecreateLeavesTheClaimsAtTheirSize(t *testing.T) {
+	underBothAppliers(t, func(t *testing.T, applier applier) {
+		a := newApp(t, applier)
+		a.ship(a.db("10Gi"))
+		a.recreates("the resize", func() { a.ship(a.db("20Gi", "storageChange: recreate")) })
+		a.keeps("settle", func() { a.settle(); a.sync() })
+		same(t, "sizes", a.sizes(), map[string]string{"data-db-0": "10Gi", "data-db-1": "10Gi"})
+	})
+}
+
+func TestAResizeOnAClassThatCannotExpandLosesNothing(t *testing.T) {
+	underBothAppliers(t, func(t *testing.T, applier applier) {
+		a := newApp(t, applier)
+		rigid := ", storageClassName: " + rigidClass
+		a.ship(a.db("10Gi" + rigid))
+		claims := a.claims()
+		a.commit(a.db("20Gi" + rigid))
+		err := a.trySync()
+		if _, isFlux := applier.(*flux); isFlux {
+			check(t, err)
+			a.settle()
+			a.keeps("the growth that is refused", func() { err = a.trySync() })
+		}
+		if err == nil || !strings.Contains(err.Error(), "must support resize") || len(a.sets()) != 1 || len(a.pods()) != 2 {
+			t.Fatalf("want the growth refused and the StatefulSet in place; got %v, %v, %v", err, a.sets(), a.pods())
+		}
+		a.ship(a.db("20Gi"+rigid, "storageChange: recreate"))
+		same(t, "claims", a.claims(), claims)
+	})
+}
+
+func TestGrowthThatIsRefusedDoesNotStrandAnotherArmedStatefulSet(t *testing.T) {
+	t.Parallel()
+	a := newApp(t, new(flux))
+	wiki := func(size string) string {
+		return a.workload("wiki", "image: example.com/a:1", "storage: {pages: {mountPath: /p, storageClassName: "+rigidClass+", size: "+size+"}}")
+	}
+	a.ship(a.db("1Gi") + wiki("1Gi"))
+	a.recreates("the change", func() { a.ship(a.db("1Gi", "podManagementPolicy: Parallel") + wiki("2Gi")) })
+}
+
+func TestARevertedGrowthIsFoundAgainBySettleFrom(t *testing.T) {
+	underBothAppliers(t, func(t *testing.T, applier applier) {
+		a := newApp(t, applier)
+		const expand = "storageChange: expand"
+		a.ship(a.db("10Gi", expand))
+		a.ship(a.db("30Gi", expand))
+		a.keeps("the revert", func() { a.revert(); a.sync() })
+		a.settle(a.fromCluster()...)
+		a.refuses(a.db("20Gi", expand), "recorded at 30Gi")
+		a.keeps("growing on", func() { a.ship(a.db("40Gi", expand)) })
+		same(t, "sizes", a.sizes(), map[string]string{"data-db-0": "40Gi", "data-db-1": "40Gi"})
+	})
 }
 
 func TestSettleFromTheClusterArmsOnlyWhatChanged(t *testing.T) {

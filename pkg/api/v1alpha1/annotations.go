@@ -35,6 +35,8 @@ const (
 	ReplaceForce = Group + "/replace-force"
 	// ClaimSizes lists the sizes of claims that have outgrown their template: data=20Gi,logs=5Gi.
 	ClaimSizes = Group + "/claim-sizes"
+	// HeldFromFlux marks a claim that Flux must not change while a StatefulSet is armed.
+	HeldFromFlux = Group + "/held-from-flux"
 	// Handover marks the old type of a Workload during a change of type.
 	Handover = Group + "/handover"
 	// ExpectedVersion is the version that a ClusterOperator must report to count as ready.
@@ -63,6 +65,7 @@ const (
 	ArgoCompareOptions = ArgoPrefix + "compare-options"
 	ArgoHook           = ArgoPrefix + "hook"
 	HelmHook           = "helm.sh/hook"
+	HelmHookWeight     = "helm.sh/hook-weight"
 )
 
 // Annotations of Flux.
@@ -79,9 +82,13 @@ const (
 	CVOProfilePrefix = "include.release.openshift.io/"
 	CVOCapability    = "capability.openshift.io/name"
 	CVOFeatureSet    = "release.openshift.io/feature-set"
+	CVOFeatureGate   = "release.openshift.io/feature-gate"
 	CVODelete        = "release.openshift.io/delete"
 	SpecHash         = "operator.openshift.io/spec-hash"
 )
+
+// SnapshotVersion is the placeholder that oc replaces with a release's version.
+const SnapshotVersion = "0.0.1-snapshot"
 
 // Annotations of kubectl and kustomize.
 const (

@@ -47,6 +47,7 @@ type StorageChange string
 
 // The modes of StorageChange.
 const (
+	Auto     StorageChange = "auto"
 	Recreate StorageChange = "recreate"
 	Expand   StorageChange = "expand"
 	Discard  StorageChange = "discard"
@@ -64,7 +65,7 @@ type WorkloadSpec struct {
 	Sidecars      map[string]Sidecar        `json:"sidecars,omitempty" aka:"containers" doc:"Containers that run beside the main one."`
 	Init          map[string]InitContainer  `json:"init,omitempty" aka:"initContainers" doc:"Containers that run to completion first."`
 	Storage       map[string]Storage        `json:"storage,omitempty" aka:"persistence volumeClaimTemplates" doc:"Volumes that the Workload owns: claims, or emptyDirs."`
-	StorageChange StorageChange             `json:"storageChange,omitempty" enum:"recreate expand discard" only:"StatefulSet" doc:"What a changed claim template means. Default recreate."`
+	StorageChange StorageChange             `json:"storageChange,omitempty" enum:"auto recreate expand discard" only:"StatefulSet" doc:"What a changed claim template means. Default auto."`
 	ArgoReplace   bool                      `json:"argoReplace,omitempty" only:"StatefulSet" doc:"Add Replace=true while armed. Argo CD then recreates on every sync."`
 	Volumes       map[string]Volume         `json:"volumes,omitempty" doc:"Volumes from any other source."`
 	Values        map[string]any            `json:"values,omitempty" doc:"Data for templates, as .Values."`

@@ -2,43 +2,15 @@
 apiVersion: kustomize.toolkit.fluxcd.io/v1
 kind: Kustomization
 metadata:
-  name: rendered-platform-30
+  name: flux-system-rendered-platform-e69dc2
   namespace: flux-system
 spec:
   deletionPolicy: Orphan
   interval: 10m
-  path: "./rendered/platform/30"
+  path: "./rendered/platform/chain"
   prune: true
   retryInterval: 1m
   sourceRef:
     kind: GitRepository
     name: flux-system
-  wait: true
----
-apiVersion: kustomize.toolkit.fluxcd.io/v1
-kind: Kustomization
-metadata:
-  name: rendered-platform-31
-  namespace: flux-system
-spec:
-  deletionPolicy: Orphan
-  dependsOn:
-  - name: rendered-platform-30
-  healthCheckExprs:
-  - apiVersion: config.openshift.io/v1
-    current: |-
-      has(status.conditions) &&
-      status.conditions.exists(c, c.type == 'Available' && c.status == 'True') &&
-      !status.conditions.exists(c, c.type == 'Degraded' && c.status != 'False') &&
-      (!has(metadata.annotations) || !('render.gitops.dev/expected-version' in metadata.annotations) ||
-        (has(status.versions) && status.versions.exists(v, v.name == 'operator' &&
-          v.version == metadata.annotations['render.gitops.dev/expected-version'])))
-    kind: ClusterOperator
-  interval: 10m
-  path: "./rendered/platform/31"
-  prune: true
-  retryInterval: 1m
-  sourceRef:
-    kind: GitRepository
-    name: flux-system
-  wait: true
+  timeout: 2m0s

@@ -5,12 +5,15 @@ metadata:
   annotations:
     argocd.argoproj.io/sync-options: PruneLast=true,ServerSideApply=false
     argocd.argoproj.io/sync-wave: "-10"
-    render.gitops.dev/content-hash: sha256:1a2e25c50aed130b46471271bb774e0e9fff453aba371038b8802860959b1f99
+    render.gitops.dev/content-hash: sha256:01c033012a53b0a9c65679ed29821fe4394b6ad42a5c45c2b91c0bdc0ad426e6
   labels:
     render.gitops.dev/name: dev-db
   name: dev-db
   namespace: shop-dev
 spec:
+  persistentVolumeClaimRetentionPolicy:
+    whenDeleted: Retain
+    whenScaled: Retain
   selector:
     matchLabels:
       render.gitops.dev/name: dev-db

@@ -3,7 +3,10 @@ apiVersion: v1
 kind: Namespace
 metadata:
   annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Delete=false,Prune=false
     argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
     render.gitops.dev/content-hash: sha256:0813ccdde0ee00736474d43bf1f72e473547b812bf41009ad0001fe7289b904f
   labels:
     pod-security.kubernetes.io/enforce: restricted

@@ -4,10 +4,13 @@ kind: StatefulSet
 metadata:
   annotations:
     argocd.argoproj.io/sync-options: PruneLast=true,ServerSideApply=false
-    render.gitops.dev/content-hash: sha256:aa84283d3979858c48eecb549a702fae304ce54c881b7543d0e750a62b77d872
+    render.gitops.dev/content-hash: sha256:a51de2fb5d879da046fc64e3293aa342c5b6bcb4d4bbcd14ab65c6603d3cf2f8
   name: queue
   namespace: queue
 spec:
+  persistentVolumeClaimRetentionPolicy:
+    whenDeleted: Retain
+    whenScaled: Retain
   selector:
     matchLabels:
       app: queue

@@ -5,7 +5,7 @@ metadata:
   annotations:
     argocd.argoproj.io/sync-options: Force=true,PruneLast=true,ServerSideApply=false
     kustomize.toolkit.fluxcd.io/force: enabled
-    render.gitops.dev/content-hash: sha256:946e114d8c19741ce7d380ef986b807eed644a53414fa9dbf89a3d7ca95938d5
+    render.gitops.dev/content-hash: sha256:35688d508c569bc604ba9b428f566154088634ed238be534b353f07a60d75862
     render.gitops.dev/replace-force: volumeClaimTemplates[data] added
     render.gitops.dev/storage-change: discard
   labels:
@@ -15,6 +15,7 @@ metadata:
 spec:
   persistentVolumeClaimRetentionPolicy:
     whenDeleted: Delete
+    whenScaled: Retain
   podManagementPolicy: Parallel
   selector:
     matchLabels:

@@ -5,13 +5,16 @@ metadata:
   annotations:
     argocd.argoproj.io/sync-options: PruneLast=true,ServerSideApply=false
     argocd.argoproj.io/sync-wave: "-10"
-    render.gitops.dev/content-hash: sha256:b69017304ffb769dd3d71a302ead637b980c592353c8e2b4e231cea3023f005e
+    render.gitops.dev/content-hash: sha256:f6134a699f4f4ed6c41da5c38699094ea3f203bde9b32c6a455ae1dfc5c077bd
   labels:
     environment: prod
     render.gitops.dev/name: db
   name: db
   namespace: shop
 spec:
+  persistentVolumeClaimRetentionPolicy:
+    whenDeleted: Retain
+    whenScaled: Retain
   selector:
     matchLabels:
       render.gitops.dev/name: db

@@ -3,7 +3,10 @@ apiVersion: v1
 kind: Namespace
 metadata:
   annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Delete=false,Prune=false
     argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
     render.gitops.dev/content-hash: sha256:56e18972531beb8a27c21cab240a84657be57e86f78a2b095eec4c6dbad196ec
   labels:
     environment: prod

@@ -5,12 +5,15 @@ metadata:
   annotations:
     argocd.argoproj.io/sync-options: PruneLast=true,ServerSideApply=false
     argocd.argoproj.io/sync-wave: "-10"
-    render.gitops.dev/content-hash: sha256:21d16ee5a6c9f821aad182bce32b389a3d35e446da164a1e152d734516e705ae
+    render.gitops.dev/content-hash: sha256:d3e1eb2aa8160b421bbcaff22a2d82f2af88606c2a1f4368d28beb0693e804f2
   labels:
     render.gitops.dev/name: db
   name: db
   namespace: shop-dev
 spec:
+  persistentVolumeClaimRetentionPolicy:
+    whenDeleted: Retain
+    whenScaled: Retain
   selector:
     matchLabels:
       render.gitops.dev/name: db

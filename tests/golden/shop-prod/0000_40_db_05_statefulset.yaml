@@ -5,12 +5,15 @@ metadata:
   annotations:
     argocd.argoproj.io/sync-options: PruneLast=true,ServerSideApply=false
     argocd.argoproj.io/sync-wave: "-10"
-    render.gitops.dev/content-hash: sha256:cd462bfa9db1da25b6b8a0d91afb392476af780dd06203b287099896c951ac89
+    render.gitops.dev/content-hash: sha256:3ec0fb93d57dc060d08e30dea68f00dbd2c260cde8d1a18cc9815b5548ca235a
   labels:
     render.gitops.dev/name: db
   name: db
   namespace: shop
 spec:
+  persistentVolumeClaimRetentionPolicy:
+    whenDeleted: Retain
+    whenScaled: Retain
   selector:
     matchLabels:
       render.gitops.dev/name: db

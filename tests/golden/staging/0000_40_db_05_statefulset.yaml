@@ -5,13 +5,16 @@ metadata:
   annotations:
     argocd.argoproj.io/sync-options: PruneLast=true,ServerSideApply=false
     argocd.argoproj.io/sync-wave: "-10"
-    render.gitops.dev/content-hash: sha256:4c663ab09ff2b4144142b663495bf2314eda7062e38ec29bfba998e38ccda591
+    render.gitops.dev/content-hash: sha256:add4556e71eb103611f71d31cf8623df561c705b5106f1fb5c98d021eaa03253
   labels:
     environment: staging
     render.gitops.dev/name: db
   name: db
   namespace: shop-staging
 spec:
+  persistentVolumeClaimRetentionPolicy:
+    whenDeleted: Retain
+    whenScaled: Retain
   selector:
     matchLabels:
       render.gitops.dev/name: db

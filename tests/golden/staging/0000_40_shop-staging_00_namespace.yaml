@@ -3,7 +3,10 @@ apiVersion: v1
 kind: Namespace
 metadata:
   annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Delete=false,Prune=false
     argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
     render.gitops.dev/content-hash: sha256:9b0a28e18a2c4db6edadae2e0ef6edafff31d2fb8e0b6eb0f581f1311f90de3b
   labels:
     environment: staging

@@ -6,7 +6,7 @@ metadata:
     argocd.argoproj.io/sync-options: PruneLast=true,ServerSideApply=false
     argocd.argoproj.io/sync-wave: "-10"
     render.gitops.dev/component: shop
-    render.gitops.dev/content-hash: sha256:2c87ef28014bfc7faf9a89da71f014ed09286edf90a51aebf1e5c4422291a600
+    render.gitops.dev/content-hash: sha256:38639a8f33c56e2b4ef594ea150332e6e78bd5e667d54cc5aabeb8398d9cbe47
   labels:
     render.gitops.dev/name: cache
     team: web
@@ -14,6 +14,9 @@ metadata:
   namespace: shop
 spec:
   minReadySeconds: 5
+  persistentVolumeClaimRetentionPolicy:
+    whenDeleted: Retain
+    whenScaled: Retain
   selector:
     matchLabels:
       render.gitops.dev/name: cache

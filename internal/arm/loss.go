@@ -1,0 +1,114 @@
+package arm
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"render.gitops.dev/render/internal/diag"
+	"render.gitops.dev/render/internal/lock"
+	"render.gitops.dev/render/internal/object"
+	"render.gitops.dev/render/internal/tree"
+	api "render.gitops.dev/render/pkg/api/v1alpha1"
+)
+
+// Loss is data that the lock knows of, and that the render would no longer give to its pods.
+type Loss struct {
+	// ID is the StatefulSet or the claim.
+	object.ID
+	// What says what would happen, in words.
+	What string
+}
+
+// Problem returns the refusal, which stands until the user confirms the loss.
+func (l Loss) Problem(lockName string) diag.Problem {
+	return diag.Problem{File: lockName, Resource: l.String(), Message: fmt.Sprintf(
+		"%s. Restore it, or if this is meant, run render settle --forget %s PATH", l.What, l.Key())}
+}
+
+// Losses compares the lock with all the objects of a render.
+func Losses(l *lock.Lock, objects []*object.Object) (losses []Loss) {
+	sets := Tracked(objects)
+	for _, key := range Gone(l, sets) {
+		if l.StatefulSets[key].MayHaveClaims() {
+			losses = append(losses, Loss{object.StatefulSet.WithKey(key), "has claims and is missing from the render. " +
+				"Under a new name, prefix, namespace or type it would start on empty volumes"})
+		}
+	}
+	for _, o := range sets {
+		for _, name := range ReplacedTemplates(l.StatefulSets[o.Key()], o) {
+			losses = append(losses, Loss{o.ID, "has a new claim template in place of " + name +
+				", so its pods would start on empty volumes"})
+		}
+	}
+	for _, key := range goneClaims(l, objects) {
+		losses = append(losses, Loss{object.Claim.WithKey(key), "is missing from the render. With a new name, " +
+			"namespace, storage key or type, or with no size, its Workload would start on an empty volume"})
+	}
+	return losses
+}
+
+func goneClaims(l *lock.Lock, objects []*object.Object) []string {
+	if len(l.Claims) == 0 {
+		return nil
+	}
+	gone := maps.Clone(l.Claims)
+	for _, o := range objects {
+		if o.GroupKind == object.Claim {
+			delete(gone, o.Key())
+		}
+		for _, claim := range o.MountedClaims() {
+			delete(gone, claim.Key())
+		}
+	}
+	return slices.Sorted(maps.Keys(gone))
+}
+
+// RecordClaims adds the claims that Workloads have generated to the lock.
+func RecordClaims(l *lock.Lock, objects []*object.Object) {
+	for _, o := range objects {
+		if o.GroupKind == object.Claim && o.Owner != nil {
+			l.Claims[o.Key()] = true
+		}
+	}
+}
+
+// ReplacedTemplates names the locked claim templates that a new template has replaced without the user's confirmation.
+// That is what a renamed storage key looks like. A template that only goes is an ordinary change, and arms.
+func ReplacedTemplates(e *lock.Entry, o *object.Object) (names []string) {
+	if e == nil || modeOf(o) == api.Discard {
+		return nil
+	}
+	hasNewTemplate := slices.ContainsFunc(o.ClaimTemplates(), func(template *tree.Node) bool {
+		return !hasTemplateLike(e.Templates(), template)
+	})
+	if !hasNewTemplate {
+		return nil
+	}
+	for _, locked := range e.Templates() {
+		name := object.ClaimName(locked)
+		if !hasTemplateLike(o.ClaimTemplates(), locked) && !e.Claims[name].Abandoned {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// hasTemplateLike looks for a template's name, with or without the digest that discard adds.
+func hasTemplateLike(templates []*tree.Node, like *tree.Node) bool {
+	wanted := object.ClaimName(like)
+	return slices.ContainsFunc(templates, func(template *tree.Node) bool {
+		name := object.ClaimName(template)
+		return name == wanted || baseName(name) == wanted || name == baseName(wanted)
+	})
+}
+
+// withdrawAbandonment forgets a confirmation once its template is back, so that a later loss needs a new one.
+func (s *statefulSet) withdrawAbandonment(locked *tree.Node) {
+	name := object.ClaimName(locked)
+	claim := s.entry.Claims[name]
+	if claim.Abandoned && s.run.Record {
+		claim.Abandoned = false
+		s.entry.SetClaim(name, claim)
+	}
+}

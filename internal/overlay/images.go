@@ -1,0 +1,118 @@
+package overlay
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/api/filters/imagetag"
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"render.gitops.dev/render/internal/diag"
+	"render.gitops.dev/render/internal/object"
+	"render.gitops.dev/render/internal/tree"
+)
+
+// applyImages does for a Workload's containers what kustomize does for a Deployment's.
+// Its field specs have no wildcard, so they miss every container that is keyed by name.
+func (o *Overlay) applyImages(w *object.Object) (problems diag.List) {
+	main := w.Node.Get("spec")
+	for _, container := range slices.Concat(main.Items("sidecars"), main.Items("init"), []*tree.Node{main}) {
+		image := container.Get("image")
+		if !image.Is(tree.String) {
+			continue
+		}
+		for _, l := range o.layersDue(w, image.Text, container == main) {
+			if err := retag(image, l.images); err != nil {
+				problems = append(problems, w.Errorf("spec", "the images of %s cannot be applied: %v", l.File, err)...)
+			}
+		}
+	}
+	return problems
+}
+
+// layersDue returns the layers whose images have yet to be applied to a reference.
+func (o *Overlay) layersDue(w *object.Object, ref string, isMain bool) []*layer {
+	below := o.layers[:len(o.layers)-1]
+	if slices.ContainsFunc(below, func(l *layer) bool { return l.images != nil }) {
+		written, layers := o.history(w)
+		since, untouched := o.layersSinceWritten(ref, written, layers)
+		if untouched && !(isMain && slices.ContainsFunc(since, hasReplacements)) {
+			return since
+		}
+	}
+	// kustomize may have done the main container already, through the base's configurations.
+	top := o.layers[len(below)]
+	if isMain && !top.isRepeatable() {
+		return nil
+	}
+	return []*layer{top}
+}
+
+// layersSinceWritten finds the patch or resource that wrote ref. If none did, kustomize has changed it.
+func (o *Overlay) layersSinceWritten(ref string, resource *tree.Node, layers []*layer) (since []*layer, found bool) {
+	isRef := func(n *tree.Node) bool { return n.Text == ref && (n.Key == "image" || n.Key == "value") }
+	for i, l := range slices.Backward(layers) {
+		if slices.ContainsFunc(l.patches(), func(patch *tree.Node) bool { return patch.Find(isRef) != nil }) {
+			return layers[i:], true
+		}
+	}
+	return layers, resource.Find(isRef) != nil
+}
+
+// readPatches returns the documents of a layer's patches that may be for a Workload.
+func (o *Overlay) readPatches(l *layer) (docs []*tree.Node) {
+	add := func(inline, path string) {
+		parsed, _ := tree.Parse([]byte(inline)) // kustomize has read it
+		if path != "" {
+			_, parsed = o.read(filepath.Join(l.dir, path))
+		}
+		for _, doc := range parsed {
+			if doc.Kind == tree.List || doc.Str("kind") == object.Workload.Kind || doc.Get("spec", "template") == nil {
+				docs = append(docs, doc)
+			}
+		}
+	}
+	for _, patch := range slices.Concat(l.Node.Items("patches"), l.Node.Items("patchesJson6902")) {
+		add(patch.Str("patch"), patch.Str("path"))
+	}
+	for _, patch := range l.Node.Items("patchesStrategicMerge") {
+		if strings.Contains(patch.Text, "\n") {
+			add(patch.Text, "")
+		} else {
+			add("", patch.Text)
+		}
+	}
+	return docs
+}
+
+func hasReplacements(l *layer) bool { return l.Node.Get("replacements") != nil }
+
+// isRepeatable reports whether applying the layer's images a second time is harmless.
+// It is not if that adds a suffix twice, chains two entries or undoes a replacement.
+func (l *layer) isRepeatable() bool {
+	for _, a := range l.images {
+		feedsAnother := slices.ContainsFunc(l.images, func(b types.Image) bool { return a.NewName == b.Name })
+		if a.TagSuffix != "" || (a.NewName != a.Name && feedsAnother) {
+			return false
+		}
+	}
+	return !hasReplacements(l)
+}
+
+func retag(ref *tree.Node, images []types.Image) error {
+	for _, image := range images {
+		// kustomize compiles a regular expression for each try, so plain misses are skipped.
+		if !strings.HasPrefix(ref.Text, image.Name) && !strings.ContainsAny(image.Name, `*+?[(|\`) {
+			continue
+		}
+		holder := yaml.NewMapRNode(&map[string]string{"image": ref.Text})
+		filter := imagetag.Filter{ImageTag: image, FsSlice: types.FsSlice{{Path: "image"}}}
+		if _, err := filter.Filter([]*yaml.RNode{holder}); err != nil {
+			return err
+		}
+		ref.Text = holder.Field("image").Value.YNode().Value
+	}
+	return nil
+}

@@ -1,0 +1,100 @@
+package overlay
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/resid"
+
+	"render.gitops.dev/render/internal/diag"
+	"render.gitops.dev/render/internal/object"
+	"render.gitops.dev/render/internal/tree"
+	api "render.gitops.dev/render/pkg/api/v1alpha1"
+)
+
+// PatchAdvice says what to do with a patch for a generated object.
+const PatchAdvice = "a generated object exists only after kustomize has run, so patch its Workload, " +
+	"or use that one's spec.patches"
+
+// aim is the target of a patch or a replacement, and what that leaves out.
+type aim struct {
+	line    int
+	target  selector
+	rejects []selector
+}
+
+func (a aim) hits(o *object.Object) bool {
+	return a.target.matches(o) && !slices.ContainsFunc(a.rejects, func(s selector) bool { return s.matches(o) })
+}
+
+func (l *layer) aims() (aims []aim) {
+	add := func(target *tree.Node, rejects []*tree.Node) {
+		if target == nil || target.Str("kind") == object.Workload.Kind {
+			return
+		}
+		a := aim{line: int(target.Line), target: newSelector(target)}
+		for _, reject := range rejects {
+			a.rejects = append(a.rejects, newSelector(reject))
+		}
+		aims = append(aims, a)
+	}
+	for _, patch := range slices.Concat(l.Node.Items("patches"), l.Node.Items("patchesJson6902")) {
+		add(patch.Get("target"), nil)
+	}
+	l.Node.Each([]string{"replacements", "targets"}, func(t *tree.Node) { add(t.Get("select"), t.Items("reject")) })
+	return aims
+}
+
+// refusePatchesOfGenerated finds the targets that match a generated object, which kustomize passed over without a word.
+// One that matches the Workload as well has been applied to that.
+func (o *Overlay) refusePatchesOfGenerated(objects []*object.Object) (problems diag.List) {
+	for _, l := range o.layers {
+		for _, a := range l.aims() {
+			i := slices.IndexFunc(objects, func(generated *object.Object) bool {
+				if generated.Owner == nil || !a.hits(generated) || a.hits(generated.Owner) {
+					return false
+				}
+				_, layers := o.history(generated.Owner)
+				return slices.Contains(layers, l)
+			})
+			if i < 0 {
+				continue
+			}
+			problems = append(problems, diag.Problem{File: l.File, Line: a.line, Message: fmt.Sprintf(
+				"this target matches nothing of Workload %s, though it generates %s: %s. "+
+					"If it is meant only for other objects, add labelSelector: '!%s'",
+				objects[i].Owner.Name, objects[i].ID, PatchAdvice, api.LabelName)})
+		}
+	}
+	return problems
+}
+
+// selector is a kustomize target. kustomize has refused one that does not compile.
+type selector struct {
+	names               *types.SelectorRegex
+	labels, annotations labels.Selector
+}
+
+func newSelector(n *tree.Node) (s selector) {
+	var given types.Selector
+	n.Decode(&given)
+	s.names, _ = types.NewSelectorRegex(&given)
+	s.labels, _ = labels.Parse(given.LabelSelector)
+	s.annotations, _ = labels.Parse(given.AnnotationSelector)
+	return s
+}
+
+func (s selector) matches(o *object.Object) bool {
+	if s.names == nil || s.labels == nil || s.annotations == nil {
+		return false
+	}
+	_, version := resid.ParseGroupVersion(o.Node.Str("apiVersion"))
+	return s.names.MatchGvk(resid.Gvk{Group: o.Group, Version: version, Kind: o.Kind}) &&
+		slices.ContainsFunc(append(o.Past.Names(), o.Name), s.names.MatchName) &&
+		slices.ContainsFunc(append(o.Past.Namespaces(), cmp.Or(o.Namespace, "default")), s.names.MatchNamespace) &&
+		s.labels.Matches(labels.Set(o.Node.Texts("metadata", "labels"))) &&
+		s.annotations.Matches(labels.Set(o.Node.Texts("metadata", "annotations")))
+}

@@ -1,0 +1,64 @@
+package registry
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/docker/cli/cli/config"
+	"github.com/google/go-containerregistry/pkg/authn"
+	"github.com/google/go-containerregistry/pkg/name"
+)
+
+// keychain asks Docker's files, then Podman's. The library's default stops at the first file that exists,
+// even if that has nothing for the registry.
+var keychain = authn.NewMultiKeychain(authn.DefaultKeychain, podman{})
+
+type podman struct{}
+
+// files returns the places where Podman keeps credentials, in the order that it reads them.
+func (podman) files() []string {
+	files := []string{os.Getenv("REGISTRY_AUTH_FILE")}
+	home, _ := os.UserHomeDir() // with no home, that file is not found
+	for _, dir := range []string{os.Getenv("XDG_RUNTIME_DIR"), cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config"))} {
+		if filepath.IsAbs(dir) {
+			files = append(files, filepath.Join(dir, "containers", "auth.json"))
+		}
+	}
+	return files
+}
+
+// Resolve makes podman an authn.Keychain.
+func (p podman) Resolve(target authn.Resource) (authn.Authenticator, error) {
+	for _, path := range p.files() {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			continue
+		}
+		file, err := config.LoadFromReader(bytes.NewReader(data))
+		if err != nil {
+			return nil, fmt.Errorf("%s is not a file of credentials", path) // the library's error may quote one
+		}
+		for _, key := range keysFor(target) {
+			if found, ok := file.AuthConfigs[key]; ok {
+				return authn.FromConfig(authn.AuthConfig{
+					Username: found.Username, Password: found.Password, IdentityToken: found.IdentityToken,
+				}), nil
+			}
+		}
+	}
+	return authn.Anonymous, nil
+}
+
+// keysFor returns the repository, each path above it and its registry. Podman writes Docker Hub as docker.io.
+func keysFor(target authn.Resource) (keys []string) {
+	key := strings.Replace(target.String(), name.DefaultRegistry, "docker.io", 1)
+	for ; key != "."; key = path.Dir(key) {
+		keys = append(keys, key)
+	}
+	return keys
+}
