@@ -115,6 +115,7 @@ func (o *Overlay) Apply(in *input.Input) {
 	for _, w := range in.Objects {
 		if w.GroupKind == object.Workload && len(o.layers) > 0 {
 			hasWorkloads = true
+			o.markRespelt(w)
 			in.Problems = append(in.Problems, o.applyImages(w)...)
 		}
 	}

@@ -64,7 +64,10 @@ func withVariables(o *object.Object, render Substitution, armed bool) diag.List 
 	return rest
 }
 
-func holdsVariable(n *tree.Node) bool { return n.HasVariable() || tree.HasVariable(n.Key) }
+// holdsVariable leaves out text of several lines: no field with a format takes that, whatever its variables come to.
+func holdsVariable(n *tree.Node) bool {
+	return (n.HasVariable() && !strings.Contains(n.Text, "\n")) || tree.HasVariable(n.Key)
+}
 
 // variableImages finds the images that the server would accept, and no node could pull.
 func variableImages(o *object.Object) (problems diag.List) {
@@ -92,7 +95,7 @@ func apartFromVariables(o *object.Object) diag.List {
 	standIn.Node = o.Node.Clone()
 	standIn.Node.Walk(func(n *tree.Node) {
 		n.Key = StandIn(n.Key)
-		if n.HasVariable() {
+		if holdsVariable(n) {
 			n.Text = StandIn(n.Text)
 		}
 	})

@@ -8,11 +8,15 @@ import (
 
 	ssautils "github.com/fluxcd/pkg/ssa/utils"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 // argo runs what Argo CD's engine runs: kubectl apply by wave, with --force where the target or the live object says so.
 type argo struct{ applied []*manifest }
+
+// trackingID marks what Argo CD has applied, which is all that it ever prunes.
+const trackingID = "argocd.argoproj.io/tracking-id"
 
 func hasOption(o *manifest, option string) bool {
 	options := strings.Split(o.GetAnnotations()["argocd.argoproj.io/sync-options"], ",")
@@ -23,6 +27,7 @@ func (r *argo) sync(a *app) error {
 	objects := a.rendered()
 	waves := map[int][]*manifest{}
 	for _, o := range objects {
+		check(a.T, unstructured.SetNestedField(o.Object, a.namespace, "metadata", "annotations", trackingID))
 		wave, _ := strconv.Atoi(o.GetAnnotations()["argocd.argoproj.io/sync-wave"])
 		waves[wave] = append(waves[wave], o)
 	}
@@ -79,7 +84,7 @@ func applyWave(a *app, objects []*manifest) error {
 // prune deletes those of objects whose live copy allows it.
 func prune(a *app, objects []*manifest, allows func(*manifest) bool) {
 	for _, o := range objects {
-		if o = live(a.Context(), o); o.GetName() != "" && allows(o) {
+		if o = live(a.Context(), o); o.GetAnnotations()[trackingID] != "" && allows(o) {
 			err := cluster.client.Delete(a.Context(), o, client.PropagationPolicy(metav1.DeletePropagationForeground))
 			check(a.T, client.IgnoreNotFound(err))
 		}

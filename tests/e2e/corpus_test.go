@@ -58,6 +58,10 @@ func withoutMarks(o *manifest) map[string]any {
 			unstructured.RemoveNestedField(o.Object, path...)
 		}
 	}
+	policy, _, _ := unstructured.NestedStringMap(o.Object, "spec", "persistentVolumeClaimRetentionPolicy")
+	if policy["whenDeleted"] == "Retain" && policy["whenScaled"] == "Retain" {
+		unstructured.RemoveNestedField(o.Object, "spec", "persistentVolumeClaimRetentionPolicy")
+	}
 	found, _, _ := unstructured.NestedFieldNoCopy(o.Object, "spec", "volumeClaimTemplates")
 	templates, _ := found.([]any)
 	for _, template := range templates {

@@ -2,12 +2,8 @@ package e2e
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
-
-	discoveryv1 "k8s.io/api/discovery/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 // staysAlive fails the test if the namespace is being deleted, which takes its claims only later.
@@ -85,18 +81,15 @@ func TestAdoptingADeploymentLeavesItsServiceNoGap(t *testing.T) {
 	underBothAppliers(t, func(t *testing.T, applier applier) {
 		a := newApp(t, applier)
 		a.ship(a.manifest("apps/v1", "Deployment", "web", "spec: {selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web}}, "+
-			"spec: {containers: [{name: app, image: example.com/web:1, ports: [{containerPort: 8080}]}]}}}") +
+			"spec: {nodeName: node-a, containers: [{name: app, image: example.com/web:1, ports: [{containerPort: 8080}]}]}}}") +
 			a.manifest("v1", "Service", "web", "spec: {selector: {app: web}, ports: [{name: http, port: 8080, targetPort: 8080}]}"))
 		cluster.nodes.hold(a.namespace, true)
 		a.commit(a.workload("web", "selector: {app: web}", "image: example.com/web:1", "ports: {http: 8080, admin: 9090}"))
 		check(t, applier.sync(a))
 		// The new port shows that the endpoints have caught up with the new Service. Only the old pod is ready.
 		eventually(t, "the old pod serves both ports", func() bool {
-			list, err := cluster.api.DiscoveryV1().EndpointSlices(a.namespace).List(t.Context(), metav1.ListOptions{})
-			check(t, err)
-			return slices.ContainsFunc(list.Items, func(s discoveryv1.EndpointSlice) bool {
-				return len(s.Ports) == 2 && slices.ContainsFunc(s.Endpoints, func(e discoveryv1.Endpoint) bool { return *e.Conditions.Ready })
-			})
+			served := a.get("endpoints/web", "{.subsets[?(@.addresses)].ports[*].name}")
+			return strings.Contains(served, "admin") && strings.Contains(served, "http")
 		})
 	})
 }

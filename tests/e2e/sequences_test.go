@@ -216,14 +216,16 @@ func (p *player) syncAndJudge() {
 		p.judge(claims, hadData)
 	}
 	if err == nil {
-		p.awaitOnlyWorkload()
+		p.awaitPruning()
 		p.synced = len(p.history) - 1
 	}
 }
 
-// awaitOnlyWorkload waits until the pods of a pruned workload are gone.
-func (p *player) awaitOnlyWorkload() {
-	eventually(p.T, "one workload is left", func() bool { return len(p.firstVolumes()) == 1 })
+// awaitPruning waits until the pods of a pruned workload are gone.
+func (p *player) awaitPruning() {
+	eventually(p.T, "each workload has one first pod", func() bool {
+		return len(p.firstVolumes()) == len(p.sets())+len(p.deployments())
+	})
 }
 
 func (p *player) judge(before map[string]types.UID, hadData bool) {
