@@ -53,13 +53,15 @@ func (c comparison) updated(change *Change, p pair) {
 	frozen := take(&rest, func(c meaning.Change) bool { return meaning.IsFrozen(p.after.GroupKind, before, after, c) })
 	rolled := take(&rest, func(c meaning.Change) bool { return p.after.Info.Rolls && c.Under("spec.template") })
 	marks := take(&rest, isMark)
-	if onlyMarks := len(frozen)+len(rolled)+len(rest) == 0; onlyMarks && p.before.IsArmed() && !p.after.IsArmed() {
+	switch {
+	case len(frozen)+len(rolled)+len(rest) > 0:
+	case p.before.IsArmed() && !p.after.IsArmed():
 		change.judge(Update, "disarmed; merge this only once the cluster has recreated it")
-	} else if onlyMarks && isHeld(p.after) && !isHeld(p.before) {
+	case isHeld(p.after) && !isHeld(p.before):
 		change.judge(Update, "held back from Flux while a StatefulSet is armed")
-	} else if onlyMarks && isHeld(p.before) && !isHeld(p.after) {
+	case isHeld(p.before) && !isHeld(p.after):
 		change.judge(Update, "no longer held back from Flux, which now applies its size")
-	} else if onlyMarks {
+	default:
 		rest = marks
 	}
 	change.judge(Update, c.causes(p, rest)...)

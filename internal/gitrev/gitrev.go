@@ -14,7 +14,7 @@ import (
 
 // Root returns the top of the work tree that path is in. path need not exist.
 func Root(path string) (string, error) {
-	dir, _ := existing(path)
+	dir := nearestExisting(path)
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		dir = filepath.Dir(dir)
 	}
@@ -36,15 +36,15 @@ func ForgetRepository() {
 	}
 }
 
-// existing splits path into its longest part that exists, with links resolved, and the rest.
-func existing(path string) (dir, rest string) {
-	dir, _ = filepath.Abs(path) // a failure shows when git runs
+// nearestExisting returns the longest part of path that exists, with links resolved.
+func nearestExisting(path string) string {
+	dir, _ := filepath.Abs(path) // a failure shows when git runs
 	for {
 		resolved, err := filepath.EvalSymlinks(dir)
 		if err == nil || dir == filepath.Dir(dir) {
-			return resolved, rest
+			return resolved
 		}
-		dir, rest = filepath.Dir(dir), filepath.Join(filepath.Base(dir), rest)
+		dir = filepath.Dir(dir)
 	}
 }
 

@@ -29,7 +29,7 @@ func Open(ref, path string) (*Sides, error) {
 	if err != nil {
 		return nil, err
 	}
-	temp, _ = existing(temp)
+	temp = nearestExisting(temp)
 	s := &Sides{Root: root, temp: temp}
 	if err := s.open(ref); err != nil {
 		return nil, errors.Join(err, s.Close())
@@ -122,7 +122,7 @@ func (s *Sides) CheckSubmodules(prefixes []string) error {
 		wasThere := !commit.wasAtBase || !s.Base.copied.lacks[name]
 		for _, prefix := range prefixes {
 			overlaps := strings.HasPrefix(name, prefix) || strings.HasPrefix(prefix, name+string(filepath.Separator))
-			if overlaps && !(isThereNow && wasThere) {
+			if overlaps && (!isThereNow || !wasThere) {
 				return fmt.Errorf("the submodule %s has changed since the base, and this clone lacks its files; "+
 					"check out the base and this branch in turn, and run git submodule update --init in each", name)
 			}

@@ -38,7 +38,8 @@ func (o *Overlay) layersDue(w *object.Object, ref string, isMain bool) []*layer 
 	if slices.ContainsFunc(below, func(l *layer) bool { return l.images != nil }) {
 		written, layers := o.history(w)
 		since, untouched := o.layersSinceWritten(ref, written, layers)
-		if untouched && !(isMain && slices.ContainsFunc(since, hasReplacements)) {
+		mayBeReplaced := isMain && slices.ContainsFunc(since, hasReplacements)
+		if untouched && !mayBeReplaced {
 			return since
 		}
 	}

@@ -87,7 +87,7 @@ func (o *Overlay) readLayer(dir string) *layer {
 			continue
 		}
 		l := &layer{Source: object.Source{File: file, Node: WithUsualKeys(docs[0])}, dir: dir}
-		l.Node.Get("images").Decode(&l.images) // kustomize reports a slip in its own file
+		_ = l.Node.Get("images").Decode(&l.images) // kustomize reports a slip in its own file
 		l.patches = sync.OnceValue(func() []*tree.Node { return o.readPatches(l) })
 		return l
 	}

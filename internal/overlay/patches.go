@@ -80,7 +80,7 @@ type selector struct {
 
 func newSelector(n *tree.Node) (s selector) {
 	var given types.Selector
-	n.Decode(&given)
+	_ = n.Decode(&given) // kustomize reports a slip in its own file
 	s.names, _ = types.NewSelectorRegex(&given)
 	s.labels, _ = labels.Parse(given.LabelSelector)
 	s.annotations, _ = labels.Parse(given.AnnotationSelector)

@@ -38,7 +38,7 @@ func FollowRenames(objects []*object.Object, extra map[string][]Rule) (problems 
 			if ambiguous {
 				problems = append(problems, o.Errorf("", "%s %q may mean %s or %s; rename one", ref.Target.Kind, ref.Target.Name, targets[0].Key(), targets[1].Key())...)
 			} else if len(targets) == 1 && len(targets[0].Past.Names()) > 0 {
-				ref.retarget(o, targets[0])
+				ref.retarget(targets[0])
 			}
 		}
 	}
@@ -72,7 +72,7 @@ func (r Ref) candidates(from *object.Object, called []*object.Object) []*object.
 	return found
 }
 
-func (r Ref) retarget(from, to *object.Object) {
+func (r Ref) retarget(to *object.Object) {
 	withNamespace := r.holder.Get("namespace") != nil || r.holder.Str("kind") == object.ServiceAccount.Kind
 	if withNamespace && to.Namespace != "" && r.holder.Str("namespace") != to.Namespace {
 		r.holder.Set("namespace", tree.NewString(to.Namespace))
