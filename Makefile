@@ -20,7 +20,7 @@ lint:
 	cd tests/e2e && go vet ./... && golangci-lint run ./...
 
 race:
-	CGO_ENABLED=1 go test -race -count=1 ./internal/fleet ./pkg/...
+	CGO_ENABLED=1 go test -race -count=1 ./internal/command ./internal/pipeline/... ./pkg/...
 
 # Needs the tools that .ci/run installs, and RENDER_CORPUS. Most of its time is waiting, so many tests run at once.
 e2e:
@@ -28,9 +28,9 @@ e2e:
 
 FUZZTIME ?= 1m
 fuzz:
-	go test ./pkg/fn -run '^$$' -fuzz FuzzRender -fuzztime $(FUZZTIME)
-	go test ./internal/lock -run '^$$' -fuzz FuzzLock -fuzztime $(FUZZTIME)
-	go test ./internal/diff -run '^$$' -fuzz FuzzDiff -fuzztime $(FUZZTIME)
+	go test ./internal/pipeline -run '^$$' -fuzz FuzzRender -fuzztime $(FUZZTIME)
+	go test ./internal/statefulset/lock -run '^$$' -fuzz FuzzLock -fuzztime $(FUZZTIME)
+	go test ./internal/review -run '^$$' -fuzz FuzzDiff -fuzztime $(FUZZTIME)
 
 # Needs helm, kustomize and git.
 bench: build

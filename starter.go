@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"render.gitops.dev/render/internal/diag"
-	"render.gitops.dev/render/internal/outdir"
+	"render.gitops.dev/render/internal/output"
 )
 
 // The overlays' locks stay out: they describe clusters that a new repository does not have.
@@ -21,7 +21,7 @@ var files embed.FS
 
 // Write puts the files below dir, and returns their paths. It writes none if any is there already.
 func Write(dir string) (paths []string, problems diag.List) {
-	var edits []outdir.Change
+	var edits []output.Change
 	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
@@ -31,11 +31,11 @@ func Write(dir string) (paths []string, problems diag.List) {
 			problems = append(problems, diag.Errorf(path, "exists already, and init overwrites nothing; use an empty directory")...)
 		}
 		data, err := files.ReadFile(name)
-		paths, edits = append(paths, path), append(edits, outdir.Edit(path, nil, data)...)
+		paths, edits = append(paths, path), append(edits, output.Edit(path, nil, data)...)
 		return err
 	})
 	if err == nil && problems == nil {
-		err = outdir.Apply(nil, edits)
+		err = output.Apply(nil, edits)
 	}
 	return paths, append(problems, diag.From(err)...)
 }

@@ -125,7 +125,7 @@ func TestTwoRunsAtOnceLeaveTheOutputOfOne(t *testing.T) {
 		var wg sync.WaitGroup
 		for i := range 4 {
 			wg.Go(func() {
-				if r, err := start(dir, "", "render", "build", fmt.Sprintf("%d.yaml", i%2), "-o", "both/out"); err != nil || r.code != 0 {
+				if r, err := start(dir, "", "render", "build", fmt.Sprintf("%d.yaml", i%2), "--lock", fmt.Sprintf("want%d/render.lock", i%2), "-o", "both/out"); err != nil || r.code != 0 {
 					t.Errorf("%v: %s", err, r.stderr)
 				}
 			})

@@ -3,38 +3,40 @@ package main
 import (
 	"os"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
-	"render.gitops.dev/render/internal/imageset"
+	"render.gitops.dev/render/internal/applier/argocd"
 )
 
-func buildCommand() command {
-	return command{
-		name: "build", args: "PATH... [-o DIR]", summary: "Render to a YAML stream, or to files",
-		about: `
-PATH is a file, a directory of manifests, a kustomization directory, or - for standard input.
+func buildCommand(c *console) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "build PATH... [-o DIR]",
+		Short: "Render to a YAML stream, or to files",
+		Long: `PATH is a file, a directory of manifests, a kustomization directory, or - for standard input.
 With -o, new StatefulSets are recorded in the lock. Without it, no file changes.`,
-		examples: `
-  render build overlays/prod
+		Example: `  render build overlays/prod
   render build overlays/* -o 'rendered/{name}'
   helm template shop ./chart | render build - --lock shop.lock -o rendered/shop`,
-		setup: func(c console, flags *pflag.FlagSet) func([]string) outcome {
-			f := renderFlags(c, flags)
-			out := outputFlags(f, flags)
-			argo := flags.Bool("argocd", false, "take named images from the images parameter of an Argo CD Application")
-			return func(paths []string) outcome {
-				if *argo {
-					if err := imageset.AddArgoParameters(f.Options.Images, os.Getenv("ARGOCD_APP_PARAMETERS")); err != nil {
-						return usageError("%v", err)
-					}
-				}
-				if flags.Changed("output") && *out == "" {
-					return usageError("-o needs a directory")
-				} else if *out == "" {
-					return outcome{problems: f.Stream(paths, c.stdout)}
-				}
-				return outcome{problems: f.Build(paths, *out)}
-			}
-		},
+		Args: withUsage(cobra.MinimumNArgs(1)),
 	}
+	runner := renderFlags(c, cmd)
+	out := outputFlags(runner, cmd)
+	isPlugin := cmd.Flags().Bool("argocd", false, "take named images from the images parameter of an Argo CD Application")
+	cmd.Run = c.runs(func(paths []string) outcome {
+		if *isPlugin {
+			err := argocd.AddPluginImages(runner.Options.Images, os.Getenv("ARGOCD_APP_PARAMETERS"))
+			if err != nil {
+				return usageError("%v", err)
+			}
+		}
+		switch {
+		case *out != "":
+			return outcome{problems: runner.Build(paths, *out)}
+		case cmd.Flags().Changed("output"):
+			return usageError("-o needs a directory")
+		default:
+			return outcome{problems: runner.Stream(paths, c.stdout)}
+		}
+	})
+	return cmd
 }

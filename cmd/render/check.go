@@ -1,26 +1,26 @@
 package main
 
-import "github.com/spf13/pflag"
+import "github.com/spf13/cobra"
 
-func checkCommand() command {
-	return command{
-		name: "check", args: "PATH... -o DIR", summary: "Fail, with a diff, if DIR or the lock is out of date",
-		about: `
-It takes the same arguments as build, writes nothing, and exits with 1 if build would change anything.`,
-		examples: `
-  render check overlays/* -o 'rendered/{name}'`,
-		setup: func(c console, flags *pflag.FlagSet) func([]string) outcome {
-			f := renderFlags(c, flags)
-			out := outputFlags(f, flags)
-			return func(paths []string) (o outcome) {
-				if *out == "" {
-					return usageError("check needs -o DIR, the directory to compare with")
-				}
-				if o.stdout, o.problems = f.Check(paths, *out); o.stdout != "" {
-					o.finding = "out of date; run render build with the same arguments, and commit the result"
-				}
-				return o
-			}
-		},
+func checkCommand(c *console) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "check PATH... -o DIR",
+		Short:   "Fail, with a diff, if DIR or the lock is out of date",
+		Long:    "It takes the same arguments as build, writes nothing, and exits with 1 if build would change anything.",
+		Example: "  render check overlays/* -o 'rendered/{name}'",
+		Args:    withUsage(cobra.MinimumNArgs(1)),
 	}
+	runner := renderFlags(c, cmd)
+	out := outputFlags(runner, cmd)
+	cmd.Run = c.runs(func(paths []string) (o outcome) {
+		if *out == "" {
+			return usageError("check needs -o DIR, the directory to compare with")
+		}
+		o.stdout, o.problems = runner.Check(paths, *out)
+		if o.stdout != "" {
+			o.finding = "out of date; run render build with the same arguments, and commit the result"
+		}
+		return o
+	})
+	return cmd
 }

@@ -5,22 +5,50 @@ import (
 	"io"
 	"os"
 
+	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"render.gitops.dev/render/internal/diag"
 )
 
-// console is the process's three streams.
-type console struct{ stdin, stdout, stderr *os.File }
+// Exit codes.
+const (
+	exitOK = iota
+	exitFinding
+	exitBadInput
+)
+
+// console is the process's three streams, and the code that it will exit with.
+type console struct {
+	stdin, stdout, stderr *os.File
+	exitCode              int
+}
+
+// outcome is what a command has to say. On an error, only the problems are printed.
+type outcome struct {
+	stdout   string
+	problems diag.List
+	// finding makes the exit code 1.
+	finding string
+}
+
+func usageError(format string, args ...any) outcome {
+	return outcome{problems: diag.Errorf("", format, args...)}
+}
+
+// runs makes a command's Run of a function that returns its outcome.
+func (c *console) runs(work func(args []string) outcome) func(*cobra.Command, []string) {
+	return func(_ *cobra.Command, args []string) { c.finish(work(args)) }
+}
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
-func (c console) color() bool {
+func (c *console) color() bool {
 	return isTerminal(c.stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 }
 
 // progress returns what draws the progress line, or nil where nobody watches.
-func (c console) progress() func(done, total int) {
+func (c *console) progress() func(done, total int) {
 	if !isTerminal(c.stderr) {
 		return nil
 	}
@@ -34,10 +62,10 @@ func (c console) progress() func(done, total int) {
 }
 
 // say writes to stderr, where a failure has nowhere to be reported.
-func (c console) say(text string) { _, _ = io.WriteString(c.stderr, text) }
+func (c *console) say(text string) { _, _ = io.WriteString(c.stderr, text) }
 
-// finish prints an outcome and returns its exit code.
-func (c console) finish(o outcome) int {
+// finish prints an outcome and sets the exit code.
+func (c *console) finish(o outcome) {
 	if !o.problems.Failed() && o.stdout != "" {
 		_, err := io.WriteString(c.stdout, o.stdout)
 		o.problems = append(o.problems, diag.FileError("stdout", err)...)
@@ -47,10 +75,11 @@ func (c console) finish(o outcome) int {
 	}
 	switch {
 	case o.problems.Failed():
-		return exitBadInput
+		c.exitCode = exitBadInput
 	case o.finding != "":
 		c.say(o.finding + "\n")
-		return exitFinding
+		c.exitCode = exitFinding
+	default:
+		c.exitCode = exitOK
 	}
-	return exitOK
 }

@@ -4,13 +4,14 @@ package main
 import (
 	"os"
 
-	"render.gitops.dev/render/internal/gitrev"
+	"render.gitops.dev/render/internal/source/git"
 )
 
 func main() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		tuneCollector()
 	}
-	gitrev.ForgetRepository()
-	os.Exit(console{os.Stdin, os.Stdout, os.Stderr}.run(os.Args[1:]))
+	git.ForgetRepository()
+	c := &console{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	os.Exit(run(c, os.Args[1:]))
 }

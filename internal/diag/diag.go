@@ -23,27 +23,32 @@ type Problem struct {
 	Resource string
 	Field    string
 	Message  string
-	// Code is set where other code must tell this problem from the rest.
-	Code Code
+	Code     Code
+	// Ref is Resource for programs.
+	Ref ResourceRef
+	// Meant is the field that an unknown one is likely a slip for, as a path from their parent.
+	Meant string
 }
 
-// Code names a kind of problem.
-type Code string
-
-// WantsNumber is the code of a field that takes a number or a quantity, and has something else.
-const WantsNumber Code = "wants-number"
+// ResourceRef names an object as the results of a KRM function do.
+type ResourceRef struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Namespace  string `json:"namespace"`
+	Name       string `json:"name"`
+}
 
 // String gives "error: file:line: resource: field: message".
 func (p Problem) String() string {
-	parts := []string{"error", p.Scope, p.Place(), p.Resource, p.Field, p.Message}
+	parts := []string{"error", p.Scope, p.Location(), p.Resource, p.Field, p.Message}
 	if p.Warning {
 		parts[0] = "warning"
 	}
 	return Printable(strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), ": "))
 }
 
-// Place gives "file:line", or as much of it as is known.
-func (p Problem) Place() string {
+// Location gives "file:line", or as much of it as is known.
+func (p Problem) Location() string {
 	if p.File != "" && p.Line > 0 {
 		return p.File + ":" + strconv.Itoa(p.Line)
 	}
@@ -74,6 +79,9 @@ type List []Problem
 func Errorf(file, format string, args ...any) List {
 	return List{{File: file, Message: fmt.Sprintf(format, args...)}}
 }
+
+// Warnf returns one warning about a file.
+func Warnf(file, format string, args ...any) List { return Errorf(file, format, args...).AsWarnings() }
 
 // From returns the problems that err stands for.
 func From(err error) List {

@@ -4,7 +4,7 @@ import (
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
 
-	"render.gitops.dev/render/internal/object"
+	"render.gitops.dev/render/internal/kube/kinds"
 )
 
 func (b *builder) autoscaler() {
@@ -22,7 +22,7 @@ func (b *builder) autoscaler() {
 			b.warnf("spec.autoscaling", "scales on CPU, which needs resources.requests.cpu")
 		}
 	}
-	b.add(object.Autoscaler, &autoscalingv2.HorizontalPodAutoscaler{ObjectMeta: b.objectMeta(b.name(), nil, nil), Spec: autoscalingv2.HorizontalPodAutoscalerSpec{
+	b.add(kinds.Autoscaler, &autoscalingv2.HorizontalPodAutoscaler{ObjectMeta: b.objectMeta(b.name(), nil, nil), Spec: autoscalingv2.HorizontalPodAutoscalerSpec{
 		ScaleTargetRef: autoscalingv2.CrossVersionObjectReference{APIVersion: "apps/v1", Kind: string(b.spec.Type), Name: b.name()},
 		MinReplicas:    a.MinReplicas,
 		MaxReplicas:    a.MaxReplicas,

@@ -7,7 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
-	"render.gitops.dev/render/internal/object"
+	"render.gitops.dev/render/internal/kube/kinds"
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
@@ -19,7 +19,7 @@ func (b *builder) budget() {
 	if given.MinAvailable == nil && given.MaxUnavailable == nil {
 		given.MaxUnavailable = new(intstr.FromInt32(1))
 	}
-	b.add(object.Budget, &policyv1.PodDisruptionBudget{ObjectMeta: b.objectMeta(b.name(), nil, nil), Spec: policyv1.PodDisruptionBudgetSpec{
+	b.add(kinds.Budget, &policyv1.PodDisruptionBudget{ObjectMeta: b.objectMeta(b.name(), nil, nil), Spec: policyv1.PodDisruptionBudgetSpec{
 		Selector:                   b.selector(b.spec.Type),
 		MinAvailable:               given.MinAvailable,
 		MaxUnavailable:             given.MaxUnavailable,

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"render.gitops.dev/render/internal/diag"
-	"render.gitops.dev/render/internal/tree"
-	"render.gitops.dev/render/internal/validate"
+	"render.gitops.dev/render/internal/kube/validate"
+	"render.gitops.dev/render/internal/yamltree"
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
@@ -51,24 +51,24 @@ func explains(earlier, later diag.Problem) bool {
 		parent, name = later.Field[:i], later.Field[i+1:]
 	}
 	return earlier.Field == later.Field || earlier.Field == parent || earlier.Field == "spec.type" ||
-		strings.HasSuffix(earlier.Message, `"`+name+`"?`) || strings.HasSuffix(earlier.Message, `"`+parent+`"?`)
+		(earlier.Meant != "" && (earlier.Meant == name || earlier.Meant == parent))
 }
 
 // checkAnnotations refuses the annotations by which render talks to its own next pass.
 func (b *builder) checkAnnotations() {
 	for _, key := range []string{api.ClaimSizes, api.ReplaceForce, api.Handover, api.HeldFromFlux} {
 		if b.source.Annotation(key) != "" {
-			b.errorf(tree.Join("metadata.annotations", key), "is written by render, and would mislead it here; remove it")
+			b.errorf(yamltree.Join("metadata.annotations", key), "is written by render, and would mislead it here; remove it")
 		}
 	}
 }
 
 // checkTypeFields refuses a field that the Workload's type would silently ignore.
 func (b *builder) checkTypeFields() {
-	shape := tree.ShapeOf(reflect.TypeFor[api.WorkloadSpec]())
+	shape := yamltree.ShapeOf(reflect.TypeFor[api.WorkloadSpec]())
 	for _, n := range b.source.Node.Items("spec") {
 		f := shape.Field(n.Key)
-		if f == nil || n.Kind == tree.Null {
+		if f == nil || n.Kind == yamltree.Null {
 			continue
 		}
 		types := strings.Fields(f.Tag.Get("only"))

@@ -8,8 +8,9 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"render.gitops.dev/render/internal/object"
-	"render.gitops.dev/render/internal/tree"
+	"render.gitops.dev/render/internal/kube"
+	"render.gitops.dev/render/internal/kube/kinds"
+	"render.gitops.dev/render/internal/yamltree"
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
@@ -25,31 +26,50 @@ func (b *builder) clusterOperator() {
 	}
 	meta := b.objectMeta(op.ClusterOperator, nil, nil)
 	meta.Namespace = ""
-	o := b.keep(custom[struct{}]{object.ClusterOperator.Group + "/v1", object.ClusterOperator.Kind, meta, &struct{}{}}.object())
-	o.Node.Ensure("status").Set("versions", tree.Encode([]operandVersion{{"operator", b.operatorVersion()}}))
+	o := b.keep(custom[struct{}]{kinds.ClusterOperator.Group + "/v1", kinds.ClusterOperator.Kind, meta, &struct{}{}}.object())
+	o.Node.Ensure("status").Set("versions", yamltree.Encode([]operandVersion{{"operator", b.operatorVersion()}}))
 	setRelated(o, op.RelatedObjects)
 }
 
-// Relate completes each generated ClusterOperator's relatedObjects: its namespace, the objects of its
+// CompleteClusterOperators adds what a ClusterOperator needs once all objects are known.
+func CompleteClusterOperators(objects []*kube.Object) {
+	for _, o := range objects {
+		if o.GroupKind == kinds.ClusterOperator && !o.IsRemoval() {
+			annotateExpectedVersion(o)
+		}
+	}
+	addRelatedObjects(objects)
+}
+
+// annotateExpectedVersion copies the version for the health checks, since the server drops a manifest's status.
+func annotateExpectedVersion(o *kube.Object) {
+	for _, v := range o.Node.Items("status", "versions") {
+		if v.Str("name") == "operator" {
+			o.Annotate(api.ExpectedVersion, v.Str("version"))
+		}
+	}
+}
+
+// addRelatedObjects completes each generated ClusterOperator's relatedObjects: its namespace, the objects of its
 // component, and those of no component that are in its namespace or in none.
-func Relate(objects []*object.Object) {
-	isGenerated := func(o *object.Object) bool { return o.GroupKind == object.ClusterOperator && o.Owner != nil }
+func addRelatedObjects(objects []*kube.Object) {
+	isGenerated := func(o *kube.Object) bool { return o.GroupKind == kinds.ClusterOperator && o.Owner != nil }
 	if !slices.ContainsFunc(objects, isGenerated) {
 		return
 	}
-	plurals := map[object.GroupKind]string{}
+	plurals := map[kinds.GroupKind]string{}
 	for _, o := range objects {
 		plurals[o.Defines()] = o.Node.Str("spec", "names", "plural")
 	}
 	byComponent, byNamespace := map[string][]api.RelatedObject{}, map[string][]api.RelatedObject{}
 	for _, o := range objects {
-		if o.GroupKind == object.ClusterOperator || o.IsStub() {
+		if o.GroupKind == kinds.ClusterOperator || o.IsRemoval() {
 			continue
 		}
 		related := api.RelatedObject{Group: o.Group, Resource: cmp.Or(plurals[o.GroupKind], plural(o.Kind)), Namespace: o.Namespace, Name: o.Name}
 		byComponent[o.Component] = append(byComponent[o.Component], related)
 		// The namespace's entry covers its data, whose names a generator may still change.
-		if o.Owner == nil && o.Annotation(api.Component) == "" && o.OrderedAs == "" && o.GroupKind != object.ConfigMap && o.GroupKind != object.Secret {
+		if o.Owner == nil && o.Annotation(api.Component) == "" && o.KeptName == "" && o.GroupKind != kinds.ConfigMap && o.GroupKind != kinds.Secret {
 			byNamespace[o.Namespace] = append(byNamespace[o.Namespace], related)
 		}
 	}
@@ -78,14 +98,14 @@ func plural(kind string) string {
 	return guess.Resource
 }
 
-func setRelated(operator *object.Object, related []api.RelatedObject) {
+func setRelated(operator *kube.Object, related []api.RelatedObject) {
 	slices.SortFunc(related, func(a, b api.RelatedObject) int {
 		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Resource, b.Resource), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 	})
-	list := tree.Encode(slices.Compact(related))
+	list := yamltree.Encode(slices.Compact(related))
 	for _, item := range list.Kids {
 		for _, required := range []string{"group", "name"} { // even when empty
-			item.Set(required, tree.NewString(item.Str(required)))
+			item.Set(required, yamltree.NewString(item.Str(required)))
 		}
 	}
 	operator.Node.Ensure("status").Set("relatedObjects", list)

@@ -9,13 +9,13 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"render.gitops.dev/render/internal/object"
-	"render.gitops.dev/render/internal/tree"
+	"render.gitops.dev/render/internal/kube/kinds"
+	"render.gitops.dev/render/internal/yamltree"
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
 func (b *builder) configMap(name string, data map[string]string) corev1.LocalObjectReference {
-	b.add(object.ConfigMap, &corev1.ConfigMap{ObjectMeta: b.objectMeta(name, nil, nil), Data: data})
+	b.add(kinds.ConfigMap, &corev1.ConfigMap{ObjectMeta: b.objectMeta(name, nil, nil), Data: data})
 	return corev1.LocalObjectReference{Name: name}
 }
 
@@ -26,7 +26,7 @@ func (b *builder) config(c container) []corev1.EnvFromSource {
 	}
 	data := make(map[string]string, len(c.Config))
 	for key, v := range c.Config {
-		data[key] = b.text(tree.Join(c.field+".config", key), v.Value, v.Template)
+		data[key] = b.text(yamltree.Join(c.field+".config", key), v.Value, v.Template)
 	}
 	return []corev1.EnvFromSource{{ConfigMapRef: &corev1.ConfigMapEnvSource{LocalObjectReference: b.configMap(b.name(c.key), data)}}}
 }
@@ -42,7 +42,7 @@ func (b *builder) files(c container, pod *corev1.PodSpec) (mounts []corev1.Volum
 	volume := strings.TrimPrefix(c.key+"-files", "-")
 	data, source, anyMode := map[string]string{}, new(corev1.ConfigMapVolumeSource), false
 	for _, name := range sortedKeys(c.Files) {
-		f, key, field := c.Files[name], fileKey(name), tree.Join(c.field+".files", name)
+		f, key, field := c.Files[name], fileKey(name), yamltree.Join(c.field+".files", name)
 		if !path.IsAbs(name) || path.Clean(name) != name || name == "/" {
 			b.errorf(field, "must be the absolute path of a file, such as %s", path.Join("/", cmp.Or(strings.Trim(name, "/"), "file")))
 		}

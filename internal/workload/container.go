@@ -6,7 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"render.gitops.dev/render/internal/tree"
+	"render.gitops.dev/render/internal/yamltree"
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
@@ -27,7 +27,7 @@ func (b *builder) containers() []container {
 	var first []container
 	for _, key := range sortedKeys(b.spec.Sidecars) {
 		s := b.spec.Sidecars[key]
-		c := container{&s.Container, key, tree.Join("spec.sidecars", key), s.Native, s.Native, s.Order}
+		c := container{&s.Container, key, yamltree.Join("spec.sidecars", key), s.Native, s.Native, s.Order}
 		if s.Native {
 			first = append(first, c)
 		} else {
@@ -36,7 +36,7 @@ func (b *builder) containers() []container {
 	}
 	for _, key := range sortedKeys(b.spec.Init) {
 		i := b.spec.Init[key]
-		first = append(first, container{&i.Container, key, tree.Join("spec.init", key), true, false, i.Order})
+		first = append(first, container{&i.Container, key, yamltree.Join("spec.init", key), true, false, i.Order})
 	}
 	slices.SortStableFunc(first, func(a, b container) int { return cmp.Compare(a.order, b.order) })
 	return append(all, first...)

@@ -2,13 +2,12 @@ package workload
 
 import (
 	"maps"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
-	"render.gitops.dev/render/internal/object"
+	"render.gitops.dev/render/internal/kube"
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
@@ -21,9 +20,9 @@ func (b *builder) controllers() {
 	b.controller(b.spec.Type, pod)
 }
 
-func (b *builder) controller(t api.Type, pod corev1.PodSpec) *object.Object {
+func (b *builder) controller(t api.Type, pod corev1.PodSpec) *kube.Object {
 	own := maps.Clone(b.meta.Annotations)
-	maps.DeleteFunc(own, func(key string, _ api.Text) bool { return !slices.Contains(workloadOnly, key) })
+	maps.DeleteFunc(own, func(key string, _ api.Text) bool { return !b.isForWorkloadOnly(key) })
 	meta, template := b.objectMeta(b.name(), nil, own), b.podTemplate(t, pod)
 	if len(b.spec.Patches) == 0 { // else patch does, on what it has made of the pod
 		b.checkSecurity(&template)

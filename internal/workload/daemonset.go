@@ -8,11 +8,12 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
-	"render.gitops.dev/render/internal/object"
+	"render.gitops.dev/render/internal/kube"
+	"render.gitops.dev/render/internal/kube/kinds"
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
-func (b *builder) daemonSet(meta metav1.ObjectMeta, template corev1.PodTemplateSpec) *object.Object {
+func (b *builder) daemonSet(meta metav1.ObjectMeta, template corev1.PodTemplateSpec) *kube.Object {
 	spec := appsv1.DaemonSetSpec{
 		Selector:             b.selector(api.DaemonSet),
 		Template:             template,
@@ -30,5 +31,5 @@ func (b *builder) daemonSet(meta metav1.ObjectMeta, template corev1.PodTemplateS
 			b.errorf("spec.updateStrategy.rollingUpdate.partition", "is for a StatefulSet; remove it")
 		}
 	}
-	return b.add(object.DaemonSet, &appsv1.DaemonSet{ObjectMeta: meta, Spec: spec})
+	return b.add(kinds.DaemonSet, &appsv1.DaemonSet{ObjectMeta: meta, Spec: spec})
 }

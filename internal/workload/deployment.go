@@ -9,12 +9,13 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
-	"render.gitops.dev/render/internal/object"
+	"render.gitops.dev/render/internal/kube"
+	"render.gitops.dev/render/internal/kube/kinds"
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
-func (b *builder) deployment(meta metav1.ObjectMeta, template corev1.PodTemplateSpec) *object.Object {
-	return b.add(object.Deployment, &appsv1.Deployment{ObjectMeta: meta, Spec: appsv1.DeploymentSpec{
+func (b *builder) deployment(meta metav1.ObjectMeta, template corev1.PodTemplateSpec) *kube.Object {
+	return b.add(kinds.Deployment, &appsv1.Deployment{ObjectMeta: meta, Spec: appsv1.DeploymentSpec{
 		Replicas:                b.replicas(api.Deployment),
 		Selector:                b.selector(api.Deployment),
 		Template:                template,

@@ -7,7 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"render.gitops.dev/render/internal/tree"
+	"render.gitops.dev/render/internal/yamltree"
 )
 
 func (b *builder) env(c container) []corev1.EnvVar {
@@ -18,7 +18,7 @@ func (b *builder) env(c container) []corev1.EnvVar {
 	}
 	vars := make(map[string]corev1.EnvVar, len(given))
 	for name, v := range given {
-		field, env := tree.Join(c.field+".env", name), corev1.EnvVar{Name: name}
+		field, env := yamltree.Join(c.field+".env", name), corev1.EnvVar{Name: name}
 		env.Value = b.text(field, v.Value, v.Template)
 		if v.EnvVarSource != (corev1.EnvVarSource{}) {
 			env.ValueFrom = &v.EnvVarSource
@@ -42,7 +42,7 @@ func (b *builder) inUseOrder(c container, vars map[string]corev1.EnvVar) (ordere
 		finished, seen := done[name]
 		if seen && !finished {
 			cycle := append(slices.Clone(path[slices.Index(path, name):]), name)
-			b.errorf(tree.Join(c.field+".env", name), "uses itself in a cycle: %s; write $$( for a literal $(", strings.Join(cycle, " -> "))
+			b.errorf(yamltree.Join(c.field+".env", name), "uses itself in a cycle: %s; write $$( for a literal $(", strings.Join(cycle, " -> "))
 		}
 		if seen {
 			return

@@ -5,7 +5,7 @@ import (
 
 	networkingv1 "k8s.io/api/networking/v1"
 
-	"render.gitops.dev/render/internal/object"
+	"render.gitops.dev/render/internal/kube/kinds"
 )
 
 func (b *builder) ingress() {
@@ -30,7 +30,7 @@ func (b *builder) ingress() {
 	if in.TLSSecret != "" {
 		spec.TLS = []networkingv1.IngressTLS{{Hosts: hosts, SecretName: in.TLSSecret}}
 	}
-	b.add(object.Ingress, &networkingv1.Ingress{ObjectMeta: b.objectMeta(b.name(), nil, in.Annotations), Spec: spec})
+	b.add(kinds.Ingress, &networkingv1.Ingress{ObjectMeta: b.objectMeta(b.name(), nil, in.Annotations), Spec: spec})
 }
 
 func pathsOrRoot(paths []string) []string {

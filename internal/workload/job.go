@@ -8,24 +8,23 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
-	"render.gitops.dev/render/internal/object"
+	"render.gitops.dev/render/internal/kube"
+	"render.gitops.dev/render/internal/kube/kinds"
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
 // job is forced and hashed, so that it runs again when its spec or config changes.
-func (b *builder) job(meta metav1.ObjectMeta, template corev1.PodTemplateSpec) *object.Object {
+func (b *builder) job(meta metav1.ObjectMeta, template corev1.PodTemplateSpec) *kube.Object {
 	// The annotation's presence is what asks for the hash, on this pass and any later one.
 	template.Annotations = merged(template.Annotations, map[string]string{api.ConfigHash: ""})
-	o := b.add(object.Job, &batchv1.Job{ObjectMeta: meta, Spec: b.jobSpec(template)})
-	if !b.source.IsHook() {
-		o.Force()
-	}
+	o := b.add(kinds.Job, &batchv1.Job{ObjectMeta: meta, Spec: b.jobSpec(template)})
+	o.Handling.Force = !b.source.IsHook() // a hook is made anew anyway
 	return o
 }
 
-func (b *builder) cronJob(meta metav1.ObjectMeta, template corev1.PodTemplateSpec) *object.Object {
+func (b *builder) cronJob(meta metav1.ObjectMeta, template corev1.PodTemplateSpec) *kube.Object {
 	s := ptr.Deref(b.spec.CronJob, api.CronJobSettings{})
-	return b.add(object.CronJob, &batchv1.CronJob{ObjectMeta: meta, Spec: batchv1.CronJobSpec{
+	return b.add(kinds.CronJob, &batchv1.CronJob{ObjectMeta: meta, Spec: batchv1.CronJobSpec{
 		Schedule:                   b.spec.Schedule,
 		TimeZone:                   s.TimeZone,
 		StartingDeadlineSeconds:    s.StartingDeadlineSeconds,

@@ -8,7 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
-	"render.gitops.dev/render/internal/object"
+	"render.gitops.dev/render/internal/kube/kinds"
 )
 
 func (b *builder) networkPolicy() {
@@ -34,5 +34,5 @@ func (b *builder) networkPolicy() {
 		}
 		spec.Ingress = []networkingv1.NetworkPolicyIngressRule{rule}
 	}
-	b.add(object.NetworkPolicy, &networkingv1.NetworkPolicy{ObjectMeta: b.objectMeta(b.name(), nil, nil), Spec: spec})
+	b.add(kinds.NetworkPolicy, &networkingv1.NetworkPolicy{ObjectMeta: b.objectMeta(b.name(), nil, nil), Spec: spec})
 }

@@ -2,20 +2,20 @@ package workload
 
 import (
 	"cmp"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 
-	"render.gitops.dev/render/internal/object"
+	"render.gitops.dev/render/internal/applier/cvo"
+	"render.gitops.dev/render/internal/kube/kinds"
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
 func (b *builder) operatorVersion() string {
 	if b.context.Payload {
-		return cmp.Or(string(b.spec.Operator.Version), api.SnapshotVersion)
+		return cmp.Or(string(b.spec.Operator.Version), cvo.SnapshotVersion)
 	}
-	return cmp.Or(string(b.spec.Operator.Version), b.images.Version(), api.SnapshotVersion)
+	return cmp.Or(string(b.spec.Operator.Version), b.images.Version(), cvo.SnapshotVersion)
 }
 
 func (b *builder) operatorEnv() map[string]api.EnvValue {
@@ -40,7 +40,7 @@ func (b *builder) statusRules() []rbacv1.PolicyRule {
 	if b.spec.Operator == nil || b.spec.Operator.ClusterOperator == "" {
 		return nil
 	}
-	group := []string{object.ClusterOperator.Group}
+	group := []string{kinds.ClusterOperator.Group}
 	return []rbacv1.PolicyRule{
 		// These verbs cannot be limited to one name.
 		{APIGroups: group, Resources: []string{"clusteroperators"}, Verbs: []string{"create", "get", "list", "watch"}},
@@ -49,22 +49,4 @@ func (b *builder) statusRules() []rbacv1.PolicyRule {
 			ResourceNames: []string{b.spec.Operator.ClusterOperator}, Verbs: []string{"get", "patch", "update"},
 		},
 	}
-}
-
-func (b *builder) releaseAnnotations() map[string]string {
-	r := b.spec.Release
-	if r == nil {
-		return nil
-	}
-	annotations := map[string]string{}
-	for _, profile := range r.Profiles {
-		annotations[api.CVOProfilePrefix+profile] = "true"
-	}
-	if len(r.Capabilities) > 0 {
-		annotations[api.CVOCapability] = strings.Join(r.Capabilities, "+")
-	}
-	if len(r.FeatureSets) > 0 {
-		annotations[api.CVOFeatureSet] = strings.Join(r.FeatureSets, ",")
-	}
-	return annotations
 }

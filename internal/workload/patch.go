@@ -12,8 +12,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
 
 	"render.gitops.dev/render/internal/diag"
-	"render.gitops.dev/render/internal/object"
-	"render.gitops.dev/render/internal/tree"
+	"render.gitops.dev/render/internal/kube"
+	"render.gitops.dev/render/internal/kube/kinds"
+	"render.gitops.dev/render/internal/yamltree"
 )
 
 // patch applies spec.patches. Keys are sorted, so Kind comes before the narrower Kind/name.
@@ -22,9 +23,9 @@ func (b *builder) patch() {
 		return
 	}
 	for _, patch := range b.source.Node.Items("spec", "patches") {
-		field := tree.Join("spec.patches", patch.Key)
+		field := yamltree.Join("spec.patches", patch.Key)
 		kind, name, byName := strings.Cut(patch.Key, "/")
-		targets := slices.DeleteFunc(slices.Clone(b.Objects), func(o *object.Object) bool { return o.Kind != kind || (byName && !o.Answers(name)) })
+		targets := slices.DeleteFunc(slices.Clone(b.Objects), func(o *kube.Object) bool { return o.Kind != kind || (byName && !o.Answers(name)) })
 		if len(targets) == 0 {
 			var generated []string
 			for _, o := range b.Objects {
@@ -33,7 +34,7 @@ func (b *builder) patch() {
 			b.errorf(field, "matches nothing; this Workload generates: %s", diag.Choices(generated))
 		}
 		for _, o := range targets {
-			if patch.Kind == tree.Map && b.checkPatch(field, patch, o) {
+			if patch.Kind == yamltree.Map && b.checkPatch(field, patch, o) {
 				b.applyPatch(field, patch, o)
 			}
 		}
@@ -47,7 +48,7 @@ func (b *builder) patch() {
 }
 
 // checkPatch reports a slip at its line in the patch, not in the generated object.
-func (b *builder) checkPatch(field string, patch *tree.Node, o *object.Object) bool {
+func (b *builder) checkPatch(field string, patch *yamltree.Node, o *kube.Object) bool {
 	if o.GoType() == nil {
 		return true
 	}
@@ -62,22 +63,21 @@ func (b *builder) checkPatch(field string, patch *tree.Node, o *object.Object) b
 	return len(problems) == 0
 }
 
-func (b *builder) applyPatch(field string, patch *tree.Node, o *object.Object) {
+func (b *builder) applyPatch(field string, patch *yamltree.Node, o *kube.Object) {
 	patched, err := mergePatch(o, patch)
 	switch {
 	case err != nil:
 		b.errorf(field, "cannot be applied: %v", err)
 	case patched.Str("kind") != o.Kind || patched.Str("metadata", "name") == "":
 		b.errorf(field, "must leave the object its kind and a name")
-	case o.GroupKind == object.Job && patched.Get("spec", "ttlSecondsAfterFinished") != nil:
+	case o.GroupKind == kinds.Job && patched.Get("spec", "ttlSecondsAfterFinished") != nil:
 		b.errorf(field+".spec.ttlSecondsAfterFinished", ttlMessage)
 	default:
-		o.Node = patched
-		o.ReadIdentity()
+		o.SetNode(patched)
 	}
 }
 
-func mergePatch(o *object.Object, patch *tree.Node) (patched *tree.Node, err error) {
+func mergePatch(o *kube.Object, patch *yamltree.Node) (patched *yamltree.Node, err error) {
 	defer func() { // strategicpatch panics on some malformed directives
 		if r := recover(); r != nil {
 			err = fmt.Errorf("%v", r)
@@ -97,7 +97,7 @@ func mergePatch(o *object.Object, patch *tree.Node) (patched *tree.Node, err err
 	if err != nil {
 		return nil, err
 	}
-	patched, err = tree.FromJSON(json.RawMessage(data))
+	patched, err = yamltree.FromJSON(json.RawMessage(data))
 	keys.restoreNumbers(patched)
 	return patched, err
 }

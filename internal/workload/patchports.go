@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"render.gitops.dev/render/internal/object"
-	"render.gitops.dev/render/internal/tree"
+	"render.gitops.dev/render/internal/kube"
+	"render.gitops.dev/render/internal/kube/kinds"
+	"render.gitops.dev/render/internal/yamltree"
 )
 
 // A strategic merge takes ports of one number for the same port, so 443/UDP would replace 443/TCP.
@@ -21,25 +22,25 @@ type portKeys struct {
 	field string
 }
 
-func portKeysOf(o *object.Object) portKeys {
-	if o.GroupKind == object.Service {
+func portKeysOf(o *kube.Object) portKeys {
+	if o.GroupKind == kinds.Service {
 		return portKeys{[][]string{{"spec"}}, "port"}
 	}
 	keys := portKeys{field: "containerPort"}
-	if o.Info.PodPath != nil {
+	if o.Facts.PodPath != nil {
 		for _, list := range []string{"containers", "initContainers"} {
-			keys.owners = append(keys.owners, slices.Concat(o.Info.PodPath, []string{"spec", list}))
+			keys.owners = append(keys.owners, slices.Concat(o.Facts.PodPath, []string{"spec", list}))
 		}
 	}
 	return keys
 }
 
 // keyPortsByProtocol marks the ports of target, a copy of o, and of a patch for it.
-func keyPortsByProtocol(o *object.Object, target, patch *tree.Node) portKeys {
+func keyPortsByProtocol(o *kube.Object, target, patch *yamltree.Node) portKeys {
 	keys := portKeysOf(o)
 	for _, path := range keys.owners {
-		patch.Each(path, func(patchOwner *tree.Node) {
-			target.Each(path, func(owner *tree.Node) {
+		patch.Each(path, func(patchOwner *yamltree.Node) {
+			target.Each(path, func(owner *yamltree.Node) {
 				if owner.Str("name") == patchOwner.Str("name") {
 					keys.mark(owner.Items("ports"), patchOwner.Items("ports"))
 				}
@@ -49,7 +50,7 @@ func keyPortsByProtocol(o *object.Object, target, patch *tree.Node) portKeys {
 	return keys
 }
 
-func (k portKeys) mark(ports, patchPorts []*tree.Node) {
+func (k portKeys) mark(ports, patchPorts []*yamltree.Node) {
 	protocols := make([]string, len(patchPorts))
 	for i, patchPort := range patchPorts {
 		protocols[i] = k.protocolMeant(patchPort, ports)
@@ -62,14 +63,14 @@ func (k portKeys) mark(ports, patchPorts []*tree.Node) {
 	}
 }
 
-func protocolOf(port *tree.Node) string { return cmp.Or(port.Str("protocol"), "TCP") }
+func protocolOf(port *yamltree.Node) string { return cmp.Or(port.Str("protocol"), "TCP") }
 
 // protocolMeant returns the protocol of the port that a patch's entry is for.
 // That is the port of the same name and number; or, with no protocol given, the only one of that number.
-func (k portKeys) protocolMeant(patchPort *tree.Node, ports []*tree.Node) string {
-	var sameNumber []*tree.Node
+func (k portKeys) protocolMeant(patchPort *yamltree.Node, ports []*yamltree.Node) string {
+	var sameNumber []*yamltree.Node
 	for _, port := range ports {
-		if !tree.Equal(port.Get(k.field), patchPort.Get(k.field)) {
+		if !yamltree.Equal(port.Get(k.field), patchPort.Get(k.field)) {
 			continue
 		}
 		if port.Str("name") == patchPort.Str("name") {
@@ -83,18 +84,18 @@ func (k portKeys) protocolMeant(patchPort *tree.Node, ports []*tree.Node) string
 	return protocolOf(patchPort)
 }
 
-func (k portKeys) markOne(port *tree.Node, protocol string) {
-	if number := port.Get(k.field); number.Is(tree.Number) {
+func (k portKeys) markOne(port *yamltree.Node, protocol string) {
+	if number := port.Get(k.field); number.Is(yamltree.Number) {
 		number.Text = number.Literal() + protocolMark + protocol
-		number.Kind = tree.String
+		number.Kind = yamltree.String
 	}
 }
 
-func (k portKeys) restoreNumbers(patched *tree.Node) {
+func (k portKeys) restoreNumbers(patched *yamltree.Node) {
 	for _, path := range k.owners {
-		patched.Each(slices.Concat(path, []string{"ports", k.field}), func(number *tree.Node) {
+		patched.Each(slices.Concat(path, []string{"ports", k.field}), func(number *yamltree.Node) {
 			if digits, _, marked := strings.Cut(number.Text, protocolMark); marked {
-				number.Kind = tree.Number
+				number.Kind = yamltree.Number
 				number.Text = digits
 			}
 		})

@@ -7,18 +7,16 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
-	"render.gitops.dev/render/internal/tree"
+	"render.gitops.dev/render/internal/yamltree"
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
 // declaredName returns the name under which a container declares the port called name.
 // Server-side apply refuses one number and protocol twice, so ports that share them go by the first of their names.
 func declaredName(ports map[string]api.Port, name string) string {
-	port := ports[name]
 	first := name
 	for other, p := range ports {
-		sameProtocol := cmp.Or(p.Protocol, corev1.ProtocolTCP) == cmp.Or(port.Protocol, corev1.ProtocolTCP)
-		if p.Port == port.Port && sameProtocol && other < first {
+		if isSameContainerPort(p, ports[name]) && other < first {
 			first = other
 		}
 	}
@@ -37,7 +35,7 @@ func (b *builder) addPorts(c container, built *corev1.Container) {
 		i := slices.IndexFunc(built.Ports, func(port corev1.ContainerPort) bool { return port.Name == declared })
 		shared := &built.Ports[i]
 		if p.HostPort != 0 && shared.HostPort != 0 && p.HostPort != shared.HostPort {
-			b.errorf(tree.Join(c.field+".ports", name), "is the same container port as %s, which can have one hostPort", declared)
+			b.errorf(yamltree.Join(c.field+".ports", name), "is the same container port as %s, which can have one hostPort", declared)
 		}
 		shared.HostPort = cmp.Or(shared.HostPort, p.HostPort)
 		renamePortInHandlers(built, name, declared)
@@ -71,15 +69,19 @@ func renamePortInHandlers(c *corev1.Container, old, name string) {
 }
 
 // targetPort is a name where it can be, so that old and new pods both serve while a port's number changes.
-// A Workload with a selector of its own takes over running pods, which may not have that name.
+// The running pods may lack that name if the Workload has adopted them, or if the port has just got a second one.
 func (b *builder) targetPort(name string) intstr.IntOrString {
-	if len(b.spec.Selector) > 0 {
-		return intstr.FromInt32(b.ports()[name].Port)
+	ports := b.ports()
+	isShared := false
+	for other, port := range ports {
+		isShared = isShared || (other != name && isSameContainerPort(port, ports[name]))
 	}
-	for _, sidecar := range b.spec.Sidecars {
-		if _, owns := sidecar.Ports[name]; owns {
-			return intstr.FromString(declaredName(sidecar.Ports, name))
-		}
+	if isShared || len(b.spec.Selector) > 0 {
+		return intstr.FromInt32(ports[name].Port)
 	}
-	return intstr.FromString(declaredName(b.spec.Ports, name))
+	return intstr.FromString(name)
+}
+
+func isSameContainerPort(a, b api.Port) bool {
+	return a.Port == b.Port && cmp.Or(a.Protocol, corev1.ProtocolTCP) == cmp.Or(b.Protocol, corev1.ProtocolTCP)
 }

@@ -6,7 +6,7 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/utils/ptr"
 
-	"render.gitops.dev/render/internal/object"
+	"render.gitops.dev/render/internal/kube/kinds"
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
@@ -20,8 +20,8 @@ func (b *builder) rbac() {
 	subjects := []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Name: b.accountName(), Namespace: b.meta.Namespace}}
 	if len(rules) > 0 {
 		meta := b.objectMeta(b.name(), nil, nil)
-		b.add(object.Role, &rbacv1.Role{ObjectMeta: meta, Rules: rules})
-		b.add(object.RoleBinding, &rbacv1.RoleBinding{ObjectMeta: meta, Subjects: subjects, RoleRef: roleRef(object.Role, meta.Name)})
+		b.add(kinds.Role, &rbacv1.Role{ObjectMeta: meta, Rules: rules})
+		b.add(kinds.RoleBinding, &rbacv1.RoleBinding{ObjectMeta: meta, Subjects: subjects, RoleRef: roleRef(kinds.Role, meta.Name)})
 	}
 	switch {
 	case len(clusterRules) == 0:
@@ -29,8 +29,8 @@ func (b *builder) rbac() {
 		// The namespace in the name keeps two installs from taking over each other's binding.
 		meta := b.objectMeta(b.meta.Namespace+"-"+b.name(), nil, nil)
 		meta.Namespace = ""
-		b.add(object.ClusterRole, &rbacv1.ClusterRole{ObjectMeta: meta, Rules: clusterRules})
-		b.add(object.ClusterRoleBinding, &rbacv1.ClusterRoleBinding{ObjectMeta: meta, Subjects: subjects, RoleRef: roleRef(object.ClusterRole, meta.Name)})
+		b.add(kinds.ClusterRole, &rbacv1.ClusterRole{ObjectMeta: meta, Rules: clusterRules})
+		b.add(kinds.ClusterRoleBinding, &rbacv1.ClusterRoleBinding{ObjectMeta: meta, Subjects: subjects, RoleRef: roleRef(kinds.ClusterRole, meta.Name)})
 	case b.spec.RBAC != nil && len(b.spec.RBAC.ClusterRules) > 0:
 		b.errorf("spec.rbac.clusterRules", "a ClusterRoleBinding must name the account's namespace; set metadata.namespace")
 	default:
@@ -38,6 +38,6 @@ func (b *builder) rbac() {
 	}
 }
 
-func roleRef(role object.GroupKind, name string) rbacv1.RoleRef {
+func roleRef(role kinds.GroupKind, name string) rbacv1.RoleRef {
 	return rbacv1.RoleRef{APIGroup: role.Group, Kind: role.Kind, Name: name}
 }

@@ -9,8 +9,8 @@ import (
 	"k8s.io/utils/ptr"
 
 	"render.gitops.dev/render/internal/diag"
-	"render.gitops.dev/render/internal/object"
-	"render.gitops.dev/render/internal/tree"
+	"render.gitops.dev/render/internal/kube/kinds"
+	"render.gitops.dev/render/internal/yamltree"
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
@@ -25,7 +25,7 @@ func (b *builder) ports() map[string]api.Port {
 	for _, c := range b.containers() {
 		for name, port := range c.Ports {
 			if _, taken := ports[name]; taken {
-				b.errorf(tree.Join(c.field+".ports", name), "another container has a port of this name; rename one")
+				b.errorf(yamltree.Join(c.field+".ports", name), "another container has a port of this name; rename one")
 			} else if !c.isInit || c.native {
 				ports[name] = port
 			}
@@ -56,7 +56,7 @@ func (b *builder) services() {
 	}
 	for _, key := range sortedKeys(b.spec.Services) {
 		if s := b.spec.Services[key]; enabled(s.Enabled) && (key != headless || !governs) {
-			b.service(tree.Join("spec.services", key), b.name(key), s, b.podSelector())
+			b.service(yamltree.Join("spec.services", key), b.name(key), s, b.podSelector())
 		}
 	}
 }
@@ -80,7 +80,7 @@ func (b *builder) service(field, name string, s api.Service, selector map[string
 		}
 		spec.Ports = append(spec.Ports, port)
 	}
-	b.add(object.Service, &corev1.Service{ObjectMeta: b.objectMeta(name, s.Labels, s.Annotations), Spec: spec})
+	b.add(kinds.Service, &corev1.Service{ObjectMeta: b.objectMeta(name, s.Labels, s.Annotations), Spec: spec})
 }
 
 func (b *builder) servedPorts(s api.Service) []string {

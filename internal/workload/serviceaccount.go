@@ -6,7 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
-	"render.gitops.dev/render/internal/object"
+	"render.gitops.dev/render/internal/kube/kinds"
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
@@ -18,7 +18,7 @@ func (b *builder) accountName() string { return cmp.Or(b.account().Name, b.name(
 
 func (b *builder) serviceAccount() {
 	if account := b.account(); account.Name == "" {
-		b.add(object.ServiceAccount, &corev1.ServiceAccount{ObjectMeta: b.objectMeta(b.name(), nil, account.Annotations)})
+		b.add(kinds.ServiceAccount, &corev1.ServiceAccount{ObjectMeta: b.objectMeta(b.name(), nil, account.Annotations)})
 	} else if account.Annotations != nil {
 		b.errorf("spec.serviceAccount.annotations", "cannot go with name: render does not emit an account that exists already")
 	}

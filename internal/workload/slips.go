@@ -6,7 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 
-	"render.gitops.dev/render/internal/tree"
+	"render.gitops.dev/render/internal/yamltree"
 )
 
 // warnOfSlips names what is valid, but seldom what was meant.
@@ -17,7 +17,7 @@ func (b *builder) warnOfSlips() {
 		}
 	}
 	for name, s := range b.spec.Storage {
-		tiny(tree.Join("spec.storage", name)+".size", s.Size)
+		tiny(yamltree.Join("spec.storage", name)+".size", s.Size)
 	}
 	for _, c := range b.containers() {
 		tiny(c.field+".resources.requests.memory", c.Resources.Requests.Memory())
@@ -31,7 +31,7 @@ func (b *builder) warnOfSlips() {
 	if b.spec.Values == nil {
 		return
 	}
-	if b.source.Node.Find(func(n *tree.Node) bool { return n.Key != "template" && strings.Contains(n.Text, "{{ .Values.") }) != nil {
+	if b.source.Node.Find(func(n *yamltree.Node) bool { return n.Key != "template" && strings.Contains(n.Text, "{{ .Values.") }) != nil {
 		b.warnf("spec.values", "some text uses .Values but is no template; write it as {template: ...}")
 	}
 }

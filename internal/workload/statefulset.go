@@ -8,11 +8,12 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
-	"render.gitops.dev/render/internal/object"
+	"render.gitops.dev/render/internal/kube"
+	"render.gitops.dev/render/internal/kube/kinds"
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
-func (b *builder) statefulSet(meta metav1.ObjectMeta, template corev1.PodTemplateSpec) *object.Object {
+func (b *builder) statefulSet(meta metav1.ObjectMeta, template corev1.PodTemplateSpec) *kube.Object {
 	spec := appsv1.StatefulSetSpec{
 		Replicas:                             b.replicas(api.StatefulSet),
 		Selector:                             b.selector(api.StatefulSet),
@@ -39,11 +40,11 @@ func (b *builder) statefulSet(meta metav1.ObjectMeta, template corev1.PodTemplat
 			Spec:       claimSpec(s),
 		})
 	}
-	o := b.add(object.StatefulSet, &appsv1.StatefulSet{ObjectMeta: meta, Spec: spec})
+	o := b.add(kinds.StatefulSet, &appsv1.StatefulSet{ObjectMeta: meta, Spec: spec})
 	if mode := b.spec.StorageChange; mode != "" && mode != api.Auto {
 		o.Annotate(api.StorageChangeMode, string(mode))
 	}
-	o.ReplaceWhileArmed = b.spec.ArgoReplace
+	o.Handling.ForceOnEverySync = b.spec.ArgoReplace
 	return o
 }
 

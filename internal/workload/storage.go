@@ -7,8 +7,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"render.gitops.dev/render/internal/diag"
-	"render.gitops.dev/render/internal/object"
-	"render.gitops.dev/render/internal/tree"
+	"render.gitops.dev/render/internal/kube"
+	"render.gitops.dev/render/internal/kube/kinds"
+	"render.gitops.dev/render/internal/yamltree"
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
@@ -32,15 +33,17 @@ func claimSpec(s api.Storage) corev1.PersistentVolumeClaimSpec {
 // claims adds the claims of a Workload that has no claim templates.
 func (b *builder) claims() {
 	for _, name := range sortedKeys(b.spec.Storage) {
-		s, field := b.spec.Storage[name], tree.Join("spec.storage", name)
+		s, field := b.spec.Storage[name], yamltree.Join("spec.storage", name)
 		switch {
 		case s.Size == nil && (s.StorageClassName != nil || s.AccessModes != nil || s.DataSourceRef != nil):
 			b.errorf(field, "describes a claim but has no size, so it would be an emptyDir and lose its data; set size")
 		case s.Size == nil || b.spec.Type == api.StatefulSet:
-		case b.spec.Type == api.DaemonSet && object.Exclusive(claimSpec(s).AccessModes):
+		case b.spec.Type == api.DaemonSet && kube.Exclusive(claimSpec(s).AccessModes):
 			b.errorf(field, "a DaemonSet runs on many nodes and cannot share a ReadWriteOnce claim; remove size, or use ReadWriteMany")
 		default:
-			b.add(object.Claim, &corev1.PersistentVolumeClaim{ObjectMeta: b.objectMeta(b.name(name), s.Labels, s.Annotations), Spec: claimSpec(s)}).Protect()
+			meta := b.objectMeta(b.name(name), s.Labels, s.Annotations)
+			claim := b.add(kinds.Claim, &corev1.PersistentVolumeClaim{ObjectMeta: meta, Spec: claimSpec(s)})
+			claim.Handling.Keep = true
 		}
 	}
 }
@@ -60,7 +63,7 @@ func (b *builder) volumes(t api.Type) (volumes []corev1.Volume) {
 		volumes = append(volumes, v)
 	}
 	for _, name := range sortedKeys(b.spec.Volumes) {
-		source, field := b.spec.Volumes[name].VolumeSource, tree.Join("spec.volumes", name)
+		source, field := b.spec.Volumes[name].VolumeSource, yamltree.Join("spec.volumes", name)
 		if _, taken := b.spec.Storage[name]; taken {
 			b.errorf(field, "is also a key of storage; rename one")
 		} else if source == (corev1.VolumeSource{}) {
@@ -82,7 +85,7 @@ func (b *builder) mounts(c container) (mounts []corev1.VolumeMount) {
 		for name, s := range b.spec.Storage {
 			add(name, s.MountPath, s.MountOptions)
 			if s.MountPath == "" && !b.isMounted(name) {
-				b.errorf(tree.Join("spec.storage", name), "is mounted nowhere, so nothing would be kept in it; set mountPath")
+				b.errorf(yamltree.Join("spec.storage", name), "is mounted nowhere, so nothing would be kept in it; set mountPath")
 			}
 		}
 		for name, v := range b.spec.Volumes {
@@ -91,7 +94,7 @@ func (b *builder) mounts(c container) (mounts []corev1.VolumeMount) {
 	}
 	for path, m := range c.Mounts {
 		if add(m.Name, path, m.MountOptions); !slices.Contains(names, m.Name) {
-			b.errorf(tree.Join(c.field+".mounts", path), "no storage or volume %q; there are: %s", m.Name, diag.Choices(names))
+			b.errorf(yamltree.Join(c.field+".mounts", path), "no storage or volume %q; there are: %s", m.Name, diag.Choices(names))
 		}
 	}
 	slices.SortFunc(mounts, func(a, b corev1.VolumeMount) int {
@@ -109,14 +112,14 @@ func (b *builder) isMounted(volume string) bool {
 			}
 		}
 	}
-	return b.source.Node.Get("spec", "patches").Find(func(n *tree.Node) bool { return n.Text == volume }) != nil
+	return b.source.Node.Get("spec", "patches").Find(func(n *yamltree.Node) bool { return n.Text == volume }) != nil
 }
 
 // holdsExclusiveClaim reports whether a new pod could not start while the old one runs.
 // A claim from outside the render counts as exclusive where the Workload has a single pod.
 func (b *builder) holdsExclusiveClaim() bool {
 	for _, name := range b.sizedStorage() {
-		if b.spec.Type != api.StatefulSet && object.Exclusive(claimSpec(b.spec.Storage[name]).AccessModes) {
+		if b.spec.Type != api.StatefulSet && kube.Exclusive(claimSpec(b.spec.Storage[name]).AccessModes) {
 			return true
 		}
 	}
@@ -125,7 +128,7 @@ func (b *builder) holdsExclusiveClaim() bool {
 		if v.PersistentVolumeClaim == nil {
 			continue
 		}
-		claim := b.context.Claims[object.ID{GroupKind: object.Claim, Namespace: b.meta.Namespace, Name: v.PersistentVolumeClaim.ClaimName}]
+		claim := b.context.Claims[kube.ID{GroupKind: kinds.Claim, Namespace: b.meta.Namespace, Name: v.PersistentVolumeClaim.ClaimName}]
 		if (claim == nil && most <= 1) || (claim != nil && claim.IsExclusiveClaim()) {
 			return true
 		}

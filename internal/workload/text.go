@@ -3,7 +3,7 @@ package workload
 import (
 	"encoding/json"
 
-	"render.gitops.dev/render/internal/template"
+	"render.gitops.dev/render/internal/workload/template"
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 

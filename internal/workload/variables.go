@@ -5,8 +5,7 @@ import (
 	"strings"
 
 	"render.gitops.dev/render/internal/diag"
-	"render.gitops.dev/render/internal/tree"
-	"render.gitops.dev/render/internal/validate"
+	"render.gitops.dev/render/internal/yamltree"
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
@@ -21,8 +20,7 @@ func (b *builder) decode(w *api.Workload) diag.List {
 	if problems == nil {
 		return nil
 	}
-	substitutes := b.context.Substitution.Of(b.source) == validate.SubstitutionOn &&
-		b.source.Annotation(api.FluxSubstitute) != ""
+	substitutes := b.source.Delivery.AsksForVariables
 	withStandIns := b.source.Node.Clone()
 	for i, p := range problems {
 		field, _ := withStandIns.Locate(p.Field)
@@ -31,10 +29,10 @@ func (b *builder) decode(w *api.Workload) diag.List {
 		case substitutes:
 			standIn := strconv.Itoa(firstStandIn + 2*len(b.variables))
 			b.variables = merged(b.variables, map[string]string{standIn: field.Text})
-			field.Kind = tree.Number
+			field.Kind = yamltree.Number
 			field.Text = standIn
 		default:
-			problems[i].Message += " (" + validate.VariableAdvice + ")"
+			problems[i].Message += " (" + b.context.VariableAdvice + ")"
 		}
 	}
 	if b.variables == nil {
@@ -48,9 +46,9 @@ func (b *builder) decode(w *api.Workload) diag.List {
 func (b *builder) restoreVariables() {
 	for standIn, variable := range b.variables {
 		for _, o := range b.Objects {
-			o.Node.Walk(func(n *tree.Node) {
+			o.Node.Walk(func(n *yamltree.Node) {
 				if strings.Contains(n.Text, standIn) {
-					n.Kind = tree.String
+					n.Kind = yamltree.String
 					n.Text = strings.ReplaceAll(n.Text, standIn, variable)
 				}
 			})

@@ -5,15 +5,16 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"render.gitops.dev/render/internal/applier/cvo"
 	"render.gitops.dev/render/internal/diag"
-	"render.gitops.dev/render/internal/imageset"
-	"render.gitops.dev/render/internal/object"
-	"render.gitops.dev/render/internal/tree"
-	"render.gitops.dev/render/internal/validate"
+	"render.gitops.dev/render/internal/images"
+	"render.gitops.dev/render/internal/kube"
+	"render.gitops.dev/render/internal/kube/kinds"
+	"render.gitops.dev/render/internal/kube/validate"
+	"render.gitops.dev/render/internal/yamltree"
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
@@ -36,18 +37,20 @@ var generators = []func(*builder){
 
 // Context is what a Workload may depend on besides itself.
 type Context struct {
-	Images *imageset.Catalog
+	Images *images.Catalog
 	// Claims are the claims among the other input, under each identity that they have had.
-	Claims map[object.ID]*object.Object
+	Claims map[kube.ID]*kube.Object
 	// Payload says that the output is for an OpenShift release.
 	Payload bool
-	// Substitution says whether Flux will replace variables.
-	Substitution validate.Substitution
+	// WorkloadOnly lists the appliers' annotations that go on the workload itself, and on none of its other objects.
+	WorkloadOnly []string
+	// VariableAdvice says how to have variables replaced.
+	VariableAdvice string
 }
 
 // Expansion is what one Workload becomes.
 type Expansion struct {
-	Objects []*object.Object
+	Objects []*kube.Object
 	// Images holds the references that a release may replace, by name.
 	Images map[string]string
 	// Named holds the names that imageFrom asks for. Images also has the names that render makes up for an operator.
@@ -58,10 +61,10 @@ type Expansion struct {
 type builder struct {
 	Expansion
 	context Context
-	source  *object.Object
+	source  *kube.Object
 	meta    *api.Metadata
 	spec    *api.WorkloadSpec
-	images  imageset.Scope
+	images  images.Scope
 	// variables maps each number that stands in for a Flux variable to that variable.
 	variables map[string]string
 	// labels and ownSelector are made once, and only read.
@@ -70,10 +73,10 @@ type builder struct {
 }
 
 // Expand returns the objects of a Workload, or none if it has errors.
-func Expand(source *object.Object, context Context) Expansion {
+func Expand(source *kube.Object, context Context) Expansion {
 	var w api.Workload
 	b := &builder{context: context, source: source, meta: &w.Metadata, spec: &w.Spec}
-	b.Problems = source.Own(b.decode(&w))
+	b.Problems = source.Place(b.decode(&w))
 	b.spec.Type = cmp.Or(b.spec.Type, api.Deployment)
 	if b.check(); !b.Problems.Failed() {
 		b.labels = merged(texts(b.meta.Labels), map[string]string{api.LabelName: b.meta.Name})
@@ -119,9 +122,9 @@ func (b *builder) objectMeta(name string, labels, annotations map[string]api.Tex
 	return meta
 }
 
-func (b *builder) add(gk object.GroupKind, typed object.Typed) *object.Object {
-	o := object.FromTyped(gk, typed)
-	validate.Prove(o, typed)
+func (b *builder) add(gk kinds.GroupKind, typed kube.Typed) *kube.Object {
+	o := kube.FromTyped(gk, typed)
+	validate.Early(o, typed)
 	return b.keep(o)
 }
 
@@ -133,21 +136,23 @@ type custom[Spec any] struct {
 	Spec       *Spec             `json:"spec"`
 }
 
-func (c custom[Spec]) object() *object.Object { return object.New(tree.Encode(&c)) }
+func (c custom[Spec]) object() *kube.Object { return kube.New(yamltree.Encode(&c)) }
 
-func (b *builder) keep(o *object.Object) *object.Object {
+func (b *builder) keep(o *kube.Object) *kube.Object {
 	o.Owner = b.source
 	o.Inherit(b.source)
 	b.Objects = append(b.Objects, o)
 	return o
 }
 
-// workloadOnly are the annotations that would do harm on a claim or a shared ConfigMap.
-var workloadOnly = []string{api.ArgoSyncOptions, api.FluxForce, api.Restart}
+// isForWorkloadOnly reports whether an annotation would do harm on a claim or a shared ConfigMap.
+func (b *builder) isForWorkloadOnly(key string) bool {
+	return key == api.Restart || slices.Contains(b.context.WorkloadOnly, key)
+}
 
 // annotations returns what the Workload passes on to its objects.
 func (b *builder) annotations() map[string]string {
-	annotations := merged(texts(b.meta.Annotations), b.releaseAnnotations())
+	annotations := merged(texts(b.meta.Annotations), cvo.ReleaseAnnotations(b.spec.Release))
 	for _, key := range []string{api.RunLevel, api.Component, api.Function, api.LocalConfig} {
 		delete(annotations, key)
 	}
@@ -159,7 +164,7 @@ func (b *builder) finish() {
 	annotations, component := b.annotations(), cmp.Or(b.spec.Component, b.source.Annotation(api.Component), b.meta.Name)
 	for _, o := range b.Objects {
 		for key, value := range annotations {
-			if o.Node.Get("metadata", "annotations", key) == nil && !slices.Contains(workloadOnly, key) {
+			if o.Node.Get("metadata", "annotations", key) == nil && !b.isForWorkloadOnly(key) {
 				o.Annotate(key, value)
 			}
 		}
@@ -167,14 +172,7 @@ func (b *builder) finish() {
 		if component != o.Name {
 			o.Annotate(api.Component, component)
 		}
-		if o.Annotation(api.FluxSubstitute) == "" && o.Node.Find(hasFluxVariable) != nil {
-			o.Annotate(api.FluxSubstitute, "disabled")
-		}
 	}
-}
-
-func hasFluxVariable(n *tree.Node) bool {
-	return strings.IndexByte(n.Text, '$') >= 0 && (strings.Contains(n.Text, "${") || strings.Contains(n.Text, "$$"))
 }
 
 // texts joins maps, later ones winning, and returns nil for nothing.

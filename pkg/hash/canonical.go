@@ -4,21 +4,20 @@ import (
 	"slices"
 	"strings"
 
-	"render.gitops.dev/render/internal/tree"
+	"render.gitops.dev/render/internal/yamltree"
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
 // Canonical returns an object's meaning as JSON with one spelling.
 // The object is anything that encoding/json can write: a k8s.io/api struct, a map or a json.RawMessage.
+// A k8s.io/api struct counts as its manifest: with its kind and apiVersion, and without its zero fields.
+// A Secret's data is always left out.
 func Canonical(object any) ([]byte, error) { return appendCanonical(nil, object) }
 
 func appendCanonical(out []byte, object any) ([]byte, error) {
-	n, ok := object.(*tree.Node)
-	if !ok {
-		var err error
-		if n, err = tree.FromJSON(object); err != nil {
-			return nil, err
-		}
+	n, err := manifestOf(object)
+	if err != nil {
+		return nil, err
 	}
 	where := inside
 	if n.Str("kind") == "Secret" && n.Str("apiVersion") == "v1" {
@@ -62,7 +61,7 @@ var marks = []string{
 	api.FluxForce, api.FluxPrune, api.FluxSubstitute, api.SpecHash, api.LastApplied,
 }
 
-func (p place) omits(n *tree.Node) bool {
+func (p place) omits(n *yamltree.Node) bool {
 	switch p {
 	case inSecret:
 		return n.Key == "data" || n.Key == "stringData"
@@ -72,11 +71,11 @@ func (p place) omits(n *tree.Node) bool {
 	return false
 }
 
-func appendValue(out []byte, n *tree.Node, where place) []byte {
+func appendValue(out []byte, n *yamltree.Node, where place) []byte {
 	switch n.Kind {
-	case tree.Map:
+	case yamltree.Map:
 		return appendMap(out, n, where)
-	case tree.List:
+	case yamltree.List:
 		out = append(out, '[')
 		for i, item := range n.Kids {
 			if i > 0 {
@@ -85,22 +84,22 @@ func appendValue(out []byte, n *tree.Node, where place) []byte {
 			out = appendValue(out, item, inside)
 		}
 		return append(out, ']')
-	case tree.String:
+	case yamltree.String:
 		return appendString(out, n.Text)
 	default:
 		return append(out, n.Literal()...)
 	}
 }
 
-func appendMap(out []byte, n *tree.Node, where place) []byte {
+func appendMap(out []byte, n *yamltree.Node, where place) []byte {
 	kids := n.Kids
-	if !slices.IsSortedFunc(kids, tree.ByKey) {
-		kids = slices.SortedFunc(slices.Values(kids), tree.ByKey)
+	if !slices.IsSortedFunc(kids, yamltree.ByKey) {
+		kids = slices.SortedFunc(slices.Values(kids), yamltree.ByKey)
 	}
 	out = append(out, '{')
 	first := len(out)
 	for _, kid := range kids {
-		if kid.Kind == tree.Null || where.omits(kid) {
+		if kid.Kind == yamltree.Null || where.omits(kid) {
 			continue
 		}
 		start, below := len(out), where.below(kid.Key)
@@ -121,7 +120,7 @@ func appendMap(out []byte, n *tree.Node, where place) []byte {
 	return append(out, '}')
 }
 
-func amountOf(n *tree.Node, where place) (string, bool) {
+func amountOf(n *yamltree.Node, where place) (string, bool) {
 	if where != inQuantities {
 		return "", false
 	}

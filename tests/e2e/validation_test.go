@@ -12,10 +12,11 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"render.gitops.dev/render/internal/imageset"
-	"render.gitops.dev/render/internal/object"
-	"render.gitops.dev/render/internal/tree"
+	"render.gitops.dev/render/internal/images"
+	"render.gitops.dev/render/internal/kube"
+	"render.gitops.dev/render/internal/kube/kinds"
 	"render.gitops.dev/render/internal/workload"
+	"render.gitops.dev/render/internal/yamltree"
 	"render.gitops.dev/render/pkg/fn"
 )
 
@@ -32,13 +33,13 @@ var cannotWork = []string{
 }
 
 // seeds returns the objects of some files, moved to namespace.
-func seeds(t *testing.T, namespace string, keep func(*object.Object) bool, patterns ...string) (docs []*tree.Node) {
+func seeds(t *testing.T, namespace string, keep func(*kube.Object) bool, patterns ...string) (docs []*yamltree.Node) {
 	for _, pattern := range patterns {
 		for _, file := range glob(t, pattern) {
-			objects, _ := object.Parse(file, []byte(read(t, file))) // a kustomization.yaml is no object
+			objects, _ := kube.Parse(file, []byte(read(t, file))) // a kustomization.yaml is no object
 			for _, o := range objects {
-				if keep(o) && !o.IsStub() {
-					o.Node.Get("metadata").Set("namespace", tree.NewString(namespace))
+				if keep(o) && !o.IsRemoval() {
+					o.Node.Get("metadata").Set("namespace", yamltree.NewString(namespace))
 					docs = append(docs, o.Node)
 				}
 			}
@@ -48,14 +49,14 @@ func seeds(t *testing.T, namespace string, keep func(*object.Object) bool, patte
 }
 
 // serverRefuses asks by dry run. An unknown field is not a refusal: the appliers drop it.
-func serverRefuses(t *testing.T, namespace string, doc *tree.Node) error {
+func serverRefuses(t *testing.T, namespace string, doc *yamltree.Node) error {
 	o := parse(t, string(doc.AppendYAML(nil)))[0]
 	if o.GetNamespace() == "" {
 		o.SetNamespace(namespace)
 	}
 	err := cluster.client.Create(t.Context(), o.DeepCopy(), client.DryRunAll)
 	// A dry run allocates no node port, so it does not check one.
-	if err == nil && doc.Find(func(n *tree.Node) bool { return n.Key == "nodePort" }) != nil {
+	if err == nil && doc.Find(func(n *yamltree.Node) bool { return n.Key == "nodePort" }) != nil {
 		if err = cluster.client.Create(t.Context(), o); err == nil {
 			check(t, cluster.client.Delete(t.Context(), o))
 		}
@@ -69,7 +70,7 @@ func serverRefuses(t *testing.T, namespace string, doc *tree.Node) error {
 // tally counts the outcomes of a differential test.
 type tally struct{ accepted, refused, cannotWork, notAConfig int }
 
-func (c *tally) judge(t *testing.T, doc *tree.Node, render, server error) {
+func (c *tally) judge(t *testing.T, doc *yamltree.Node, render, server error) {
 	switch {
 	case render == nil && server == nil:
 		c.accepted++
@@ -91,24 +92,24 @@ func (c *tally) report(t *testing.T) {
 }
 
 // renderRefuses also returns what an applier would send: the first rendered object, or doc itself.
-func renderRefuses(doc *tree.Node) (*tree.Node, error) {
+func renderRefuses(doc *yamltree.Node) (*yamltree.Node, error) {
 	result, err := fn.Render(fn.Parse("slip.yaml", doc.AppendYAML(nil)), fn.Options{})
 	if err != nil {
 		return doc, err
 	}
-	return result.Objects[0].Node, nil
+	return yamltree.FromJSON(result.Objects[0].Unstructured())
 }
 
 func TestRenderRefusesTheSameManifestsAsTheServer(t *testing.T) {
 	t.Parallel()
 	namespace, r := newNamespace(t), rand.New(rand.NewPCG(*slipSeed, 1))
-	checked := func(o *object.Object) bool {
-		return o.Info.Rank == object.RankWorkload || slices.Contains([]object.GroupKind{object.Claim, object.Service, object.Budget, object.Autoscaler}, o.GroupKind) ||
-			(o.GroupKind == object.ConfigMap && len(o.Node.AppendYAML(nil)) < 2000)
+	checked := func(o *kube.Object) bool {
+		return o.Facts.Rank == kinds.RankWorkload || slices.Contains([]kinds.GroupKind{kinds.Claim, kinds.Service, kinds.Budget, kinds.Autoscaler}, o.GroupKind) ||
+			(o.GroupKind == kinds.ConfigMap && len(o.Node.AppendYAML(nil)) < 2000)
 	}
 	theirs := seeds(t, namespace, checked, corpus(t, "apps/*/*.yaml"), corpus(t, "operators/*/*.yaml"))
 	ours := seeds(t, namespace, checked, filepath.Join(root, "tests/golden/*/0*.yaml"))
-	rare := seeds(t, namespace, func(*object.Object) bool { return true }, "testdata/rare-fields.yaml")
+	rare := seeds(t, namespace, func(*kube.Object) bool { return true }, "testdata/rare-fields.yaml")
 	var c tally
 	for range *slips {
 		doc := pick(r, pick(r, theirs, theirs, ours, rare)...).Clone()
@@ -123,8 +124,8 @@ func TestRenderRefusesTheSameConfigsAsTheServer(t *testing.T) {
 	installCRDs(t)
 	t.Parallel()
 	namespace, r := newNamespace(t), rand.New(rand.NewPCG(*slipSeed, 2))
-	configs := seeds(t, namespace, func(o *object.Object) bool {
-		return o.GroupKind == object.Workload && o.Node.Get("spec", "image") != nil
+	configs := seeds(t, namespace, func(o *kube.Object) bool {
+		return o.GroupKind == kinds.Workload && o.Node.Get("spec", "image") != nil
 	},
 		filepath.Join(root, "examples/*/*.yaml"), filepath.Join(root, "examples/shop/base/*.yaml"), filepath.Join(root, "base/*.yaml"))
 	var c tally
@@ -133,7 +134,7 @@ func TestRenderRefusesTheSameConfigsAsTheServer(t *testing.T) {
 		slip(r, doc.Get("spec"))
 		_, render := renderRefuses(doc)
 		// Expand does not validate, so the server can be asked about what render goes on to refuse.
-		expansion := workload.Expand(object.New(doc.Clone()), workload.Context{Images: new(imageset.Catalog)})
+		expansion := workload.Expand(kube.New(doc.Clone()), workload.Context{Images: new(images.Catalog)})
 		if expansion.Problems.Failed() || (render != nil && !strings.Contains(render.Error(), "(from Workload")) {
 			c.notAConfig++
 			continue

@@ -87,9 +87,6 @@ const (
 	SpecHash         = "operator.openshift.io/spec-hash"
 )
 
-// SnapshotVersion is the placeholder that oc replaces with a release's version.
-const SnapshotVersion = "0.0.1-snapshot"
-
 // Annotations of kubectl and kustomize.
 const (
 	LastApplied = "kubectl.kubernetes.io/last-applied-configuration"

@@ -1,0 +1,83 @@
+package argocd
+
+import (
+	"slices"
+	"strconv"
+
+	"render.gitops.dev/render/internal/applier"
+	"render.gitops.dev/render/internal/diag"
+	"render.gitops.dev/render/internal/kube"
+	"render.gitops.dev/render/internal/kube/kinds"
+	"render.gitops.dev/render/internal/parallel"
+	api "render.gitops.dev/render/pkg/api/v1alpha1"
+)
+
+// Mark implements applier.Applier.
+func (Applier) Mark(r *applier.Render) diag.List { return parallel.Concat(r.Objects, mark) }
+
+func mark(o *kube.Object) diag.List {
+	problems := writeWave(o)
+	if o.IsRemoval() {
+		return problems
+	}
+	if slices.ContainsFunc(options(o), isRunTogether) {
+		problems = append(problems, o.Warnf(kube.AnnotationField(api.ArgoSyncOptions),
+			"has options with no comma between them, which Argo CD ignores; add the commas")...)
+	}
+	problems = append(problems, markForce(o)...)
+	if o.Handling.Keep {
+		addOptions(o, keepOnDelete, noPrune)
+		// Without this, the Application is out of sync for as long as the object outlives its manifest.
+		o.AnnotateByDefault(api.ArgoCompareOptions, "IgnoreExtraneous")
+	}
+	if isTooLargeForClientSideApply(o) {
+		problems = append(problems, applyOnServer(o)...)
+	}
+	if o.Facts.Rank == kinds.RankWorkload {
+		// Argo CD reads this from the live object, so it must be there before a change of type.
+		addOptions(o, pruneLast)
+	}
+	switch o.GroupKind {
+	case kinds.StatefulSet:
+		// Going back to server-side apply after a forced sync fails for good.
+		addOptions(o, clientSide)
+	case kinds.Claim, kinds.Volume:
+		// Pruning one shows in a review, but deleting the Application does not.
+		addOptions(o, keepOnDelete)
+	}
+	return problems
+}
+
+func writeWave(o *kube.Object) diag.List {
+	if !o.Handling.PinWave {
+		return nil
+	}
+	if o.IsSOPS() && o.Wave < 0 {
+		return o.Warnf("", "is encrypted, so render cannot add its sync wave; under Argo CD, add %s: \"%d\" with sops",
+			api.ArgoSyncWave, o.Wave).WithCode(diag.BadOrder)
+	}
+	o.Annotate(api.ArgoSyncWave, strconv.Itoa(o.Wave))
+	return nil
+}
+
+// markForce leaves Replace=true out unless it is asked for: with it, Argo CD recreates the object on every sync.
+func markForce(o *kube.Object) (problems diag.List) {
+	everySync := o.Handling.ForceOnEverySync
+	if o.Handling.Disarm {
+		everySync = everySync || hasOption(o, replace)
+		removeOptions(o, force, replace)
+	}
+	if !o.Handling.Force {
+		return nil
+	}
+	for _, option := range []string{noForce, serverSide} {
+		if o.IsArmed() && hasOption(o, option) {
+			problems = append(problems, applier.DefeatsArming(o, api.ArgoSyncOptions, option)...)
+		}
+	}
+	addOptions(o, force, clientSide) // Argo CD cannot force under server-side apply
+	if everySync {
+		addOptions(o, replace)
+	}
+	return problems
+}

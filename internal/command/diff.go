@@ -1,0 +1,106 @@
+package command
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"render.gitops.dev/render/internal/diag"
+	"render.gitops.dev/render/internal/review"
+	"render.gitops.dev/render/internal/review/report"
+	"render.gitops.dev/render/internal/source"
+	"render.gitops.dev/render/internal/source/files"
+)
+
+// Diff compares two sets of manifests as they are. Two directories of rendered directories are compared one by one.
+func (r *Runner) Diff(before, after string) (report.Report, diag.List) {
+	if err := stdinOnce(before, after); err != nil {
+		return report.Report{}, diag.From(err)
+	}
+	reader := r.reader()
+	reader.SplitOnly = true
+	below := map[string][]string{before: environments(before), after: environments(after)}
+	names := slices.Compact(slices.Sorted(slices.Values(slices.Concat(below[before], below[after]))))
+	if names == nil {
+		changes, problems := compareAsIs(readSide(reader, before), readSide(reader, after))
+		changes = append(changeOfSetup(after, before, after), changes...)
+		return report.Report{Changes: changes, Environments: 1}, problems
+	}
+	var targets []target
+	for _, name := range names {
+		targets = append(targets, target{paths: []string{name}})
+	}
+	side := func(root, name string) source.Input {
+		if path := filepath.Join(root, name); exists(path) {
+			return reader.Read(path)
+		} else if below[root] == nil {
+			if in := reader.Read(root); len(in.Objects)+len(in.Unparsed)+len(in.Problems) > 0 {
+				return source.Input{Problems: append(in.Problems, diag.Errorf(root, "is not a directory of rendered directories, as the other side is")...)}
+			}
+		}
+		return source.Input{}
+	}
+	return r.report(targets, true, func(t target) ([]review.Change, diag.List) {
+		changes, problems := compareAsIs(side(before, t.name()), side(after, t.name()))
+		setup := changeOfSetup(t.name(), filepath.Join(before, t.name()), filepath.Join(after, t.name()))
+		return append(setup, changes...), problems
+	})
+}
+
+// changeOfSetup compares what no object shows: the layout and Flux settings of two output directories.
+func changeOfSetup(name, before, after string) []review.Change {
+	danger := files.SetupOf(before).DangerOfChangeTo(files.SetupOf(after))
+	if danger == nil {
+		return nil
+	}
+	return []review.Change{review.OfDirectory(filepath.ToSlash(name), danger.What)}
+}
+
+// readSide refuses an empty pipe, which means that the command before it failed, and not that everything goes.
+func readSide(reader *files.Reader, path string) source.Input {
+	in := reader.Read(path)
+	if path == files.Stdin && in.Problems == nil && len(in.Unparsed[0].Chunks[0].Text) == 0 {
+		in.Problems = diag.Errorf(in.Name, "is empty; to compare with nothing, name an empty file")
+	}
+	return in
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// environments returns the rendered directories below dir, unless dir is one itself.
+func environments(dir string) (names []string) {
+	entries, err := os.ReadDir(dir)
+	if err != nil || files.IsRendered(dir) || slices.ContainsFunc(entries, func(e os.DirEntry) bool { return files.IsManifest(e.Name()) }) {
+		return nil
+	}
+	for _, e := range entries {
+		if path := filepath.Join(dir, e.Name()); e.IsDir() && files.IsRendered(path) {
+			names = append(names, e.Name())
+		} else if e.IsDir() && e.Name()[0] != '.' {
+			for _, inner := range environments(path) {
+				names = append(names, filepath.Join(e.Name(), inner))
+			}
+		}
+	}
+	return names
+}
+
+// report gathers the changes of every target, under its name if named.
+func (r *Runner) report(targets []target, named bool, work func(target) ([]review.Change, diag.List)) (report.Report, diag.List) {
+	perTarget, problems := each(r, targets, work)
+	var all []review.Change
+	for i, changes := range perTarget {
+		for _, c := range changes {
+			if named {
+				c.Environment = filepath.ToSlash(targets[i].name())
+			}
+			all = append(all, c)
+		}
+	}
+	review.JudgeRenames(all)
+	review.Sort(all)
+	return report.Report{Changes: all, Environments: len(targets)}, problems
+}

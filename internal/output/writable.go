@@ -1,0 +1,48 @@
+package output
+
+import (
+	"slices"
+
+	"render.gitops.dev/render/internal/diag"
+	"render.gitops.dev/render/internal/kube"
+)
+
+// Writable returns the objects that go into a directory of any layout, and refuses those that must not.
+func Writable(objects []*kube.Object, allowSecrets bool) (kept []*kube.Object, problems diag.List) {
+	kept = withoutHookTwins(objects)
+	for _, o := range kept {
+		if !allowSecrets && o.HasPlainSecret() {
+			problems = append(problems, o.Errorf("", "has plain data of a Secret, which does not belong in Git; "+
+				"encrypt it with SOPS, make it a SealedSecret, or pass --allow-secrets").WithCode(diag.PlainSecret)...)
+		}
+		if !o.HasName() {
+			problems = append(problems, o.Errorf("metadata.generateName",
+				"works only in a stream: kustomize and the CVO refuse an object with no name; give it one")...)
+		}
+	}
+	return kept, problems
+}
+
+// withoutHookTwins keeps one of the objects that share an identity because some are hooks, as a directory must.
+// That is the ordinary one, which Helm leaves in the cluster, or else the hook that runs first.
+func withoutHookTwins(objects []*kube.Object) []*kube.Object {
+	if !slices.ContainsFunc(objects, (*kube.Object).IsHook) {
+		return objects
+	}
+	index := kube.NewIndex(objects)
+	return slices.DeleteFunc(slices.Clone(objects), func(o *kube.Object) bool {
+		return slices.ContainsFunc(index[o.ID], func(twin *kube.Object) bool {
+			return o.IsHookTwinOf(twin) && outlasts(twin, o)
+		})
+	})
+}
+
+func outlasts(a, b *kube.Object) bool {
+	if a.IsHook() != b.IsHook() {
+		return b.IsHook()
+	}
+	if a.Phase() != b.Phase() {
+		return a.Phase() < b.Phase()
+	}
+	return kube.CompareCopies(a, b) < 0
+}

@@ -1,0 +1,91 @@
+// Package files reads a PATH: a file, a directory of manifests, a kustomization or standard input.
+package files
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+
+	"render.gitops.dev/render/internal/applier"
+	"render.gitops.dev/render/internal/applier/appliers"
+	"render.gitops.dev/render/internal/diag"
+	"render.gitops.dev/render/internal/output"
+	"render.gitops.dev/render/internal/source"
+	"render.gitops.dev/render/internal/source/kustomize"
+	"render.gitops.dev/render/internal/statefulset/lock"
+	"render.gitops.dev/render/internal/yamltree"
+)
+
+// Stdin is the PATH that stands for standard input.
+const Stdin = "-"
+
+// Reader reads PATHs.
+type Reader struct {
+	Stdin     io.Reader
+	Kustomize kustomize.Builder
+	// Payload says that the output is for an OpenShift release, where an operator's files keep their order.
+	Payload bool
+	// SplitOnly leaves the documents of files in Input.Unparsed.
+	SplitOnly bool
+}
+
+// Read returns what is at path. Its problems are part of the input.
+func (r *Reader) Read(path string) source.Input {
+	if info, err := os.Stat(path); err == nil && info.IsDir() && path != Stdin {
+		return r.directory(path)
+	}
+	name, data, err := Bytes(path, r.Stdin)
+	return r.parse(name, output.KeptName(path), data, err)
+}
+
+// Bytes returns the content of a file or of standard input, and its name for messages.
+func Bytes(path string, stdin io.Reader) (name string, data []byte, err error) {
+	if path == Stdin {
+		data, err = yamltree.ReadAll(stdin)
+		return "stdin", data, err
+	}
+	data, err = yamltree.ReadFile(path)
+	return path, data, err
+}
+
+func (r *Reader) parse(name, keptName string, data []byte, err error) source.Input {
+	if err != nil {
+		return source.Input{Name: name, Problems: diag.FileError(name, err)}
+	}
+	if r.SplitOnly {
+		chunks, problems := yamltree.Split(data)
+		return source.Input{Name: name, Unparsed: []source.Text{{File: name, Chunks: chunks}}, Problems: problems.In(name)}
+	}
+	in := source.FromFile(name, keptName, data)
+	in.Authored = !output.IsOurs(data)
+	return in
+}
+
+// LockPath returns where the lock of path is, or "" if it can have none.
+func LockPath(path string) string {
+	switch info, err := os.Stat(path); {
+	case path == Stdin || err != nil:
+		return ""
+	case info.IsDir():
+		return filepath.Join(path, lock.FileName)
+	case info.Mode().IsRegular():
+		return path + ".lock"
+	}
+	return ""
+}
+
+// IsRendered reports whether dir is an output directory of render.
+func IsRendered(dir string) bool { return SetupOf(dir).Layout != "" }
+
+func isOurs(path string) bool {
+	data, err := yamltree.ReadFile(path)
+	return err == nil && output.IsOurs(data)
+}
+
+// SetupOf returns the setup of an output directory. One that render has not written has the zero value.
+func SetupOf(dir string) applier.Setup {
+	return appliers.Recognize(func(name string) []byte {
+		data, _ := yamltree.ReadFile(filepath.Join(dir, filepath.FromSlash(name))) // a file that cannot be read counts as absent
+		return data
+	})
+}

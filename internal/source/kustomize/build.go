@@ -1,0 +1,109 @@
+// Package kustomize runs an overlay in process. It is the only package that imports krusty.
+package kustomize
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"sigs.k8s.io/kustomize/api/konfig"
+	"sigs.k8s.io/kustomize/api/krusty"
+	"sigs.k8s.io/kustomize/api/resource"
+	"sigs.k8s.io/kustomize/api/types"
+
+	"render.gitops.dev/render/internal/diag"
+	"render.gitops.dev/render/internal/kube"
+	"render.gitops.dev/render/internal/source"
+	"render.gitops.dev/render/internal/source/kustomize/overlay"
+	"render.gitops.dev/render/internal/yamltree"
+)
+
+// IsFileName reports whether kustomize takes a file of that name for a kustomization.
+func IsFileName(name string) bool {
+	return slices.Contains(konfig.RecognizedKustomizationFileNames(), name)
+}
+
+// Builder builds overlays, and reads each file that they share once. It is safe for parallel use.
+type Builder struct {
+	// LoadAnywhere lets a kustomization read files outside its own directory, as Flux does.
+	LoadAnywhere bool
+
+	files sync.Map
+}
+
+// keepPast stops kustomize from stripping the earlier names of objects, as a function would have seen them.
+// It has no option for that.
+var keepPast = sync.OnceFunc(func() {
+	resource.BuildAnnotations = slices.DeleteFunc(slices.Clone(resource.BuildAnnotations), func(key string) bool {
+		return slices.Contains(kube.PastAnnotations, key)
+	})
+})
+
+// Build returns what the function would get if it were the last transformer of the overlay in dir.
+func (b *Builder) Build(dir string) source.Input {
+	keepPast()
+	var g *guard
+	var in source.Input
+	withSchema(func(has schema) (needs schema) {
+		g = b.newGuard(has)
+		in = g.build(dir)
+		return g.needs
+	})
+	if !in.Problems.Failed() {
+		overlay.Load(dir, b.ReadDocuments).Apply(&in)
+		in.Problems = append(in.Problems, g.unreachable(in.Objects)...)
+		in.Objects, in.NameRules = append(in.Objects, g.config...), g.nameRules
+	}
+	return in
+}
+
+func (g *guard) build(dir string) source.Input {
+	nodes, err := g.run(dir)
+	// kustomize wraps the guard's findings in guesses about Git URLs, so they are reported as they were.
+	if g.problems.Failed() {
+		return source.Input{Name: dir, Problems: g.problems}
+	} else if err != nil {
+		return source.Input{Name: dir, Problems: diag.Errorf(dir, "kustomize: %s", g.explain(err))}
+	}
+	in := source.FromKustomize(dir, nodes)
+	in.Problems = append(in.Problems, g.problems...)
+	for _, o := range in.Objects {
+		o.Sources = g.sourcesOf(o)
+		restoreNulls(o)
+	}
+	return in
+}
+
+// restoreNulls undoes kustomize's turning an annotation that is null into the text "null".
+func restoreNulls(o *kube.Object) {
+	for _, annotation := range o.Annotations() {
+		if annotation.Text != "null" || o.Sources == nil {
+			continue
+		}
+		resource := o.Sources[len(o.Sources)-1].Node
+		if resource.Get("metadata", "annotations", annotation.Key).Is(yamltree.Null) {
+			annotation.Text = ""
+		}
+	}
+}
+
+func (g *guard) run(dir string) (nodes []*yamltree.Node, err error) {
+	defer func() { // kustomize panics on some malformed input
+		if r := recover(); r != nil {
+			err = fmt.Errorf("%v", r)
+		}
+	}()
+	options := krusty.MakeDefaultOptions()
+	if g.builder.LoadAnywhere {
+		options.LoadRestrictions = types.LoadRestrictionsNone
+	}
+	resources, err := krusty.MakeKustomizer(options).Run(g, dir)
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range resources.Resources() {
+		n, problems := yamltree.FromKustomize(r.YNode())
+		nodes, g.problems = append(nodes, n), append(g.problems, problems.In(dir)...)
+	}
+	return nodes, nil
+}

@@ -1,0 +1,28 @@
+package kustomize
+
+import (
+	"strings"
+
+	"render.gitops.dev/render/internal/source/kustomize/overlay"
+)
+
+// advice is what to do about an error of kustomize, by a phrase in it. kustomize's errors have no types to go by.
+var advice = []struct{ phrase, text string }{
+	{
+		"does not match a config with the following GVK",
+		"for a Workload, the base needs the configurations file that render init writes",
+	},
+	{"no matches for Id", overlay.PatchAdvice},
+	{"is not in or below", "if that is meant, pass --load-restrictor LoadRestrictionsNone, which is how Flux builds"},
+}
+
+// explain shortens kustomize's error, keeps Secrets out of it, and adds what to do.
+func (g *guard) explain(err error) string {
+	message := g.redact(err.Error())
+	for _, a := range advice {
+		if strings.Contains(message, a.phrase) {
+			message += "; " + a.text
+		}
+	}
+	return message
+}

@@ -1,0 +1,194 @@
+package kustomize
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"sigs.k8s.io/kustomize/kyaml/filesys"
+
+	"render.gitops.dev/render/internal/diag"
+	"render.gitops.dev/render/internal/kube"
+	"render.gitops.dev/render/internal/kube/kinds"
+	"render.gitops.dev/render/internal/yamltree"
+	api "render.gitops.dev/render/pkg/api/v1alpha1"
+)
+
+// guard is the disk as kustomize sees it. Every YAML file passes render's own reader first,
+// since kustomize has no limit on aliases and takes duplicate keys without a word.
+type guard struct {
+	filesys.FileSystem
+	builder *Builder
+	// has is the schema that is loaded. Once the run needs more, it is given up.
+	has, needs schema
+	// depth counts the plugin directories that led here.
+	depth int
+
+	// kustomizations maps the real path of each kustomization file to its directory, which differs for a link.
+	kustomizations map[string]string
+	// raw holds the files that generators read, which are not YAML.
+	raw map[string]bool
+	// secretFiles are those of raw that a secretGenerator reads.
+	secretFiles []string
+	// texts holds the inline patches, and docs the documents of every file and patch.
+	texts []string
+	docs  []*yamltree.Node
+	// configurations holds the files that may teach name references.
+	configurations map[string]bool
+
+	// top is the overlay's own kustomization, and all holds every one that it reaches.
+	top *yamltree.Node
+	all []kube.Source
+	// sources holds the documents that were read, by kind and name, in order.
+	sources   map[[2]string][]kube.Source
+	config    []*kube.Object
+	nameRules map[string][]kinds.Reference
+
+	problems diag.List
+}
+
+func (b *Builder) newGuard(has schema) *guard {
+	return &guard{
+		FileSystem: filesys.MakeFsOnDisk(), builder: b, has: has,
+		kustomizations: map[string]string{}, raw: map[string]bool{}, configurations: map[string]bool{},
+		sources: map[[2]string][]kube.Source{}, nameRules: map[string][]kinds.Reference{},
+	}
+}
+
+var errRefused = errors.New("refused by render")
+
+// file is one YAML file, read and checked. Overlays share it, so its nodes are never changed.
+type file struct {
+	name     string
+	data     []byte
+	docs     []*yamltree.Node
+	problems diag.List
+}
+
+func (b *Builder) read(path string) (*file, error) {
+	load, _ := b.files.LoadOrStore(path, sync.OnceValues(func() (*file, error) {
+		data, err := yamltree.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		f := &file{name: shown(path)}
+		f.docs, f.problems = yamltree.Parse(data)
+		f.problems = f.problems.In(f.name)
+		if f.problems.Failed() {
+			return f, nil
+		}
+		f.data, err = yamltree.UTF8(data)
+		// kustomize cannot read every JSON file, nor the slips that are only warnings.
+		if json.Valid(f.data) || f.problems != nil {
+			f.data = asYAML(f.docs)
+		}
+		return f, err
+	}))
+	return load.(func() (*file, error))()
+}
+
+// ReadDocuments is an overlay.ReadFunc.
+func (b *Builder) ReadDocuments(path string) (name string, docs []*yamltree.Node) {
+	absolute, _ := filepath.Abs(path) // kustomize asks for absolute paths, so this shares what it has read
+	f, err := b.read(absolute)
+	if err != nil {
+		return path, nil
+	}
+	return f.name, f.docs
+}
+
+func asYAML(docs []*yamltree.Node) (data []byte) {
+	for _, doc := range docs {
+		data = doc.AppendYAML(append(data, "---\n"...))
+	}
+	return data
+}
+
+// shown returns a path as the user would type it.
+func shown(path string) string {
+	if dir, err := filepath.Abs("."); err == nil {
+		if relative, err := filepath.Rel(dir, path); err == nil && len(relative) < len(path) {
+			return relative
+		}
+	}
+	return path
+}
+
+// CleanedAbs is how kustomize resolves a file's links, just before it reads it.
+func (g *guard) CleanedAbs(path string) (filesys.ConfirmedDir, string, error) {
+	dir, name, err := g.FileSystem.CleanedAbs(path)
+	if err == nil && IsFileName(filepath.Base(path)) {
+		g.kustomizations[dir.Join(name)] = filepath.Dir(path)
+	}
+	return dir, name, err
+}
+
+// ReadFile is how kustomize reads every local file.
+func (g *guard) ReadFile(path string) ([]byte, error) {
+	if g.raw[path] {
+		return yamltree.ReadFile(path)
+	}
+	f, err := g.builder.read(path)
+	if err != nil {
+		return nil, err
+	}
+	data, before := f.data, len(g.problems)
+	dir, isKustomization := g.kustomizations[path]
+	switch g.problems = append(g.problems, f.problems...); {
+	case f.problems.Failed() && !isKustomization:
+		return nil, nil // kustomize goes on to the other files, so that one run names them all
+	case isKustomization && len(f.docs) > 0:
+		data = g.kustomization(dir, f)
+	case g.configurations[path]:
+		g.learnNameRules(f.docs)
+	default:
+		g.remember(f.name, f.docs)
+		return data, nil
+	}
+	if g.needs > g.has || g.problems[before:].Failed() {
+		return nil, errRefused
+	}
+	return data, nil
+}
+
+func (g *guard) errorf(source kube.Source, format string, args ...any) {
+	problems := diag.Errorf(source.File, format, args...)
+	problems[0].Line = int(source.Node.Line)
+	g.problems = append(g.problems, problems...)
+}
+
+// remember notes where resources and patches stand, so that a problem in the built object can name its line.
+func (g *guard) remember(name string, docs []*yamltree.Node) {
+	g.docs = append(g.docs, docs...)
+	for _, doc := range docs {
+		key, source := [2]string{doc.Str("kind"), doc.Str("metadata", "name")}, kube.Source{File: name, Node: doc}
+		g.sources[key] = append(g.sources[key], source)
+		if o := kube.New(doc); o.Group == api.Group && o.IsLocal() && (o.Kind == api.KindWorkload || o.Kind == api.KindImageSet) {
+			g.errorf(source, "%s is marked %s, so kustomize would drop it and its objects would be pruned; remove the annotation", o.ID, api.LocalConfig)
+		}
+	}
+}
+
+// sourcesOf returns the documents behind o: the patches, then its resource.
+func (g *guard) sourcesOf(o *kube.Object) (sources []kube.Source) {
+	for _, name := range slices.Compact(o.AllNames()) {
+		sources = append(sources, g.sources[[2]string{o.Kind, name}]...)
+	}
+	slices.Reverse(sources)
+	return sources
+}
+
+func (g *guard) learnNameRules(docs []*yamltree.Node) {
+	for _, doc := range docs {
+		for _, reference := range doc.Items("nameReference") {
+			to := kinds.Named(reference.Str("kind"))
+			to.Group = cmp.Or(reference.Str("group"), to.Group)
+			for _, spec := range reference.Items("fieldSpecs") {
+				g.nameRules[spec.Str("kind")] = append(g.nameRules[spec.Str("kind")], kinds.ReferenceAt(spec.Str("path"), to))
+			}
+		}
+	}
+}

@@ -1,0 +1,90 @@
+package yamltree
+
+import (
+	"encoding/json"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/util/intstr"
+)
+
+// Field is one JSON field of a struct.
+type Field struct {
+	Name string
+	// Owner is the struct that declares the field, which differs for an embedded one.
+	Owner reflect.Type
+	// Enum lists the allowed values, from the `enum` tag.
+	Enum []string
+	reflect.StructField
+}
+
+// Shape is how a Go type maps to nodes.
+type Shape struct {
+	// Fields are sorted by name.
+	Fields []Field
+	// Short is the field, tagged `short`, that a lone scalar stands for.
+	Short *Field
+	// AsTyped says that any scalar is taken as its text.
+	AsTyped bool
+	// Custom says that the type has its own JSON form.
+	Custom bool
+
+	byName map[string]*Field
+}
+
+// The two custom types that are common enough to convert directly.
+var (
+	QuantityType    = reflect.TypeFor[resource.Quantity]()
+	IntOrStringType = reflect.TypeFor[intstr.IntOrString]()
+)
+
+var shapes sync.Map
+
+// ShapeOf describes t, which is not a pointer.
+func ShapeOf(t reflect.Type) *Shape {
+	if s, ok := shapes.Load(t); ok {
+		return s.(*Shape)
+	}
+	s := &Shape{
+		AsTyped: t.Implements(reflect.TypeFor[interface{ AsTyped() }]()),
+		Custom:  reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()),
+	}
+	if t.Kind() == reflect.Struct && !s.Custom {
+		s.Fields = fieldsOf(t, nil)
+		slices.SortFunc(s.Fields, func(a, b Field) int {
+			if a.Name == b.Name {
+				return len(a.Index) - len(b.Index) // an outer field hides an embedded one
+			}
+			return strings.Compare(a.Name, b.Name)
+		})
+		s.Fields = slices.CompactFunc(s.Fields, func(a, b Field) bool { return a.Name == b.Name })
+		s.byName = make(map[string]*Field, len(s.Fields))
+		for i, f := range s.Fields {
+			s.byName[f.Name] = &s.Fields[i]
+			if _, ok := f.Tag.Lookup("short"); ok && f.Owner == t {
+				s.Short = &s.Fields[i]
+			}
+		}
+	}
+	shapes.Store(t, s)
+	return s
+}
+
+func fieldsOf(t reflect.Type, index []int) (fields []Field) {
+	for f := range t.Fields() {
+		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
+		f.Index = slices.Concat(index, f.Index)
+		if f.Anonymous && name == "" {
+			fields = append(fields, fieldsOf(f.Type, f.Index)...)
+		} else if name != "" && name != "-" {
+			fields = append(fields, Field{name, t, strings.Fields(f.Tag.Get("enum")), f})
+		}
+	}
+	return fields
+}
+
+// Field returns the field with that JSON name, or nil.
+func (s *Shape) Field(name string) *Field { return s.byName[name] }

@@ -1,0 +1,63 @@
+package yamltree
+
+import (
+	"bytes"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"render.gitops.dev/render/internal/diag"
+)
+
+// Chunk is the text of one document and the number of lines before it.
+type Chunk struct {
+	Text []byte
+	Line int
+}
+
+// UTF8 returns data as UTF-8 with no byte order mark.
+func UTF8(data []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return text, err
+}
+
+func conflictLine(data []byte) int {
+	for _, marker := range []string{"\n<<<<<<< ", "\n>>>>>>> "} {
+		if bytes.HasPrefix(data, []byte(marker[1:])) {
+			return 1
+		}
+		if i := bytes.Index(data, []byte(marker)); i >= 0 {
+			return bytes.Count(data[:i], []byte("\n")) + 2
+		}
+	}
+	return 0
+}
+
+// Split cuts data before each document marker, so that documents parse in parallel and fail apart.
+func Split(data []byte) ([]Chunk, diag.List) {
+	if len(data) > MaxBytes {
+		return nil, diag.From(errTooLarge)
+	}
+	data, err := UTF8(data)
+	if err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
+		return nil, diag.Errorf("", "not UTF-8 text, nor UTF-16 with a byte order mark; save it as UTF-8")
+	}
+	if line := conflictLine(data); line > 0 {
+		return nil, diag.List{{Line: line, Message: "merge conflict marker; finish the merge"}}
+	}
+	var chunks []Chunk
+	start, startLine, offset, line, directive := 0, 0, 0, 0, false
+	for text := range bytes.Lines(data) {
+		if rest, ok := bytes.CutPrefix(text, []byte("---")); ok && (len(rest) == 0 || rest[0] <= ' ') {
+			if !directive && offset > start {
+				chunks = append(chunks, Chunk{data[start:offset], startLine})
+				start, startLine = offset, line
+			}
+			directive = false
+		}
+		directive = directive || text[0] == '%'
+		offset, line = offset+len(text), line+1
+	}
+	return append(chunks, Chunk{data[start:], startLine}), nil
+}
