@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	. "render.gitops.dev/render/internal/rendertest"
+	"render.gitops.dev/render/pkg/hash"
 )
 
 func TestOtherProjectsWorkloadsRestartForTheirConfig(t *testing.T) {
@@ -73,11 +74,11 @@ func TestConfigAltersOnlyItsOwnPodTemplateAndReplicasNone(t *testing.T) {
 	}
 	before, configured, scaled := fleet("info", "1"), fleet("debug", "1"), fleet("info", "5")
 	for _, name := range []string{"Deployment/a", "Deployment/b", "Deployment/c"} {
-		FirstTemplate := before.At(name, "spec.template")
-		if changed := configured.At(name, "spec.template") != FirstTemplate; changed != (name == "Deployment/a") {
+		template := before.At(name, "spec.template")
+		if changed := configured.At(name, "spec.template") != template; changed != (name == "Deployment/a") {
 			t.Errorf("%s: changed is %t", name, changed)
 		}
-		scaled.Has(name, "spec.template", FirstTemplate)
+		scaled.Has(name, "spec.template", template)
 	}
 	before.Has("Deployment/c", ConfigHash, "")
 }
@@ -87,5 +88,34 @@ func TestAWorkloadCanOptOutOfRestarts(t *testing.T) {
 		Workload("b", "envFrom: [{configMapRef: {name: a}}]"))
 	if r.Has("Deployment/a", ConfigHash, ""); r.At("Deployment/b", ConfigHash) == "" {
 		t.Error("the opt-out spread to another reader of the ConfigMap")
+	}
+}
+
+func TestConfigHashJoinsItsSharesInTheOrderOfFirstMention(t *testing.T) {
+	sources := Manifest("v1", "ConfigMap", "c", "data: {a: one, b: two}") +
+		Manifest("v1", "Secret", "s", "stringData: {a: three}")
+	whole := hash.ConfigMap(map[string][]byte{"a": []byte("one"), "b": []byte("two")})
+	oneKey := hash.ConfigMap(map[string][]byte{"b": []byte("two")})
+	secret, err := hash.Secret("shop", map[string][]byte{"a": []byte("three")})
+	if err != nil {
+		t.Fatal(err)
+	}
+	const configMapRef, secretRef = "{configMapRef: {name: c}}", "{secretRef: {name: s}}"
+	readers := []struct {
+		name, container string
+		want            hash.Digest
+	}{
+		{"map-first", "envFrom: [" + configMapRef + ", " + secretRef + "]", hash.Config(whole, secret)},
+		{"secret-first", "envFrom: [" + secretRef + ", " + configMapRef + "]", hash.Config(secret, whole)},
+		{"twice", "envFrom: [" + configMapRef + ", " + secretRef + ", " + configMapRef + "]", hash.Config(whole, secret)},
+		{"one-key", "env: [{name: B, valueFrom: {configMapKeyRef: {name: c, key: b}}}]", hash.Config(oneKey)},
+	}
+	// In one render, since pods that read one source share its digest.
+	for _, reader := range readers {
+		sources += Deployment(reader.name, "", reader.container)
+	}
+	out := Render(t, sources)
+	for _, reader := range readers {
+		out.Has("Deployment/"+reader.name, ConfigHash, reader.want.String())
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	. "render.gitops.dev/render/internal/rendertest"
+	"render.gitops.dev/render/pkg/fn"
 )
 
 func TestANamespaceWithDataIsProtected(t *testing.T) {
@@ -30,4 +31,13 @@ func TestANamespaceWithDataIsProtected(t *testing.T) {
 	preview := Manifest("v1", "Namespace", "shop, annotations: {argocd.argoproj.io/sync-options: Delete=true}")
 	Render(t, preview+Database("1Gi")).Has("Namespace/shop", SyncOptions, "Delete=true,Prune=false")
 	Render(t, Claim("c", "1Gi")).Has("PersistentVolumeClaim/c", SyncOptions, "Delete=false")
+}
+
+func TestANamespaceStaysProtectedWhileClaimsAreLeftInIt(t *testing.T) {
+	namespace := Manifest("v1", "Namespace", "shop")
+	r := NewRepo(t, namespace+Database("1Gi"))
+	r.Settle(namespace, fn.SettleOptions{Forget: []string{"shop/db"}})
+	r.Build(namespace).Has("Namespace/shop", SyncOptions, "Delete=false,Prune=false")
+	r.Settle(namespace, fn.SettleOptions{Forget: []string{"Namespace/shop"}})
+	r.Build(namespace).Has("Namespace/shop", SyncOptions, "")
 }

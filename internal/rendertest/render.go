@@ -17,6 +17,7 @@ const (
 	SyncOptions   = "metadata.annotations[argocd.argoproj.io/sync-options]"
 	SyncWave      = "metadata.annotations[argocd.argoproj.io/sync-wave]"
 	ArmedFor      = "metadata.annotations[render.gitops.dev/replace-force]"
+	FluxPrune     = "metadata.annotations[kustomize.toolkit.fluxcd.io/prune]"
 	FluxSSA       = "metadata.annotations[kustomize.toolkit.fluxcd.io/ssa]"
 	PodSpec       = "spec.template.spec"
 	MainContainer = PodSpec + ".containers[0]"

@@ -77,3 +77,37 @@ func TestSettleFromLearnsFromClaims(t *testing.T) {
 		r.Build(Database("30Gi", Expand)).Has("PersistentVolumeClaim/data-db-0", SizeOf, "30Gi")
 	})
 }
+
+func TestGrownClaimsFollowTheOrdinalsAndOutliveTheirManifests(t *testing.T) {
+	const fromFive = "ordinals: {start: 5}"
+	out := NewRepo(t, ChartStatefulSet("1Gi", fromFive)).Build(ChartStatefulSet("2Gi", fromFive))
+	out.Lacks("PersistentVolumeClaim/data-db-0")
+	out.Has("PersistentVolumeClaim/data-db-5", SyncOptions, "Delete=false,Prune=false")
+	out.Has("PersistentVolumeClaim/data-db-5", FluxPrune, "disabled")
+}
+
+func TestAutoAsksNoClaimToShrink(t *testing.T) {
+	r := NewRepo(t, Database("30Gi"))
+	r.Ship(Database("10Gi"))
+	out := r.Build(Database("20Gi"))
+	out.Lacks("PersistentVolumeClaim/data-db-0")
+	out.Warns("some have 30Gi")
+}
+
+func TestClaimsOfAnEarlierClassAreRememberedAcrossSettles(t *testing.T) {
+	r := NewRepo(t, Database("10Gi"))
+	r.Ship(Database("10Gi, storageClassName: fast"))
+	r.Ship(Database("10Gi, storageClassName: fast"))
+	r.Build(Database("20Gi, storageClassName: fast")).Lacks("PersistentVolumeClaim/data-db-0")
+}
+
+func TestNoClaimIsMadeForAPodThatScalingHasRemovedWithItsClaim(t *testing.T) {
+	const scaled = "persistentVolumeClaimRetentionPolicy: {whenScaled: Delete}"
+	config := Workload("db", "type: StatefulSet", scaled, "autoscaling: {minReplicas: 1, maxReplicas: 5}",
+		"storage: {data: {mountPath: /data, size: 20Gi}}")
+	r := &Repo{T: t}
+	r.Settle(config, Cluster(t, config, "10Gi", "10Gi", "10Gi"))
+	out := r.Build(config)
+	out.Has("PersistentVolumeClaim/data-db-0", SizeOf, "20Gi")
+	out.Lacks("PersistentVolumeClaim/data-db-1")
+}

@@ -1,6 +1,7 @@
 package statefulset_test
 
 import (
+	"strings"
 	"testing"
 
 	. "render.gitops.dev/render/internal/rendertest"
@@ -49,4 +50,21 @@ func TestNothingIsArmedOnAnAssumedPolicy(t *testing.T) {
 		r.Settle(ChartStatefulSet("1Gi", ""), Cluster(t, ChartStatefulSet("1Gi", "")))
 		r.Build(ChartStatefulSet("2Gi", "")).Warns("Its claims are kept")
 	})
+}
+
+func TestARebuildDoesNotVouchForAnAdoptedPolicy(t *testing.T) {
+	const adopts = "selector: {a: b}"
+	r := NewRepo(t, Database("1Gi", adopts))
+	r.Build(Database("1Gi", adopts))
+	r.Refuses(Database("2Gi", adopts), "only assumed")
+}
+
+func TestAPlainSettleKeepsADeleteThatTheClusterWasSeenToHave(t *testing.T) {
+	config := ChartStatefulSet("1Gi", "")
+	r := &Repo{T: t}
+	r.Settle(config, Cluster(t, ChartStatefulSet("1Gi", DeletesClaims)))
+	r.Ship(config)
+	if !strings.Contains(string(r.Lock), "whenDeleted: Delete") {
+		t.Errorf("the lock is:\n%s", r.Lock)
+	}
 }

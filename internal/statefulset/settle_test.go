@@ -47,3 +47,21 @@ func TestAPlainSettleIsAboutTheOneThatWaits(t *testing.T) {
 	r.Build(config).Has("StatefulSet/db", ArmedFor, "")
 	r.Refuses(Database("2Gi")+other("podManagementPolicy: Parallel"), "since the cluster has Delete")
 }
+
+func TestSettlingOneDoesNotVouchForAnothersPolicy(t *testing.T) {
+	adopted := func(size string) string {
+		return strings.Replace(Database(size, "selector: {a: b}"), "name: db", "name: adopted", 1)
+	}
+	r := NewRepo(t, Database("1Gi")+adopted("1Gi"))
+	r.Ship(Database("2Gi") + adopted("1Gi"))
+	r.Refuses(Database("2Gi")+adopted("2Gi"), "only assumed")
+}
+
+func TestRecordingANewStatefulSetDropsNoOthersDeletePolicy(t *testing.T) {
+	r := NewRepo(t, Database("1Gi", DeletesClaims))
+	config := Database("1Gi") + Workload("cache", "type: StatefulSet")
+	_, err := fn.Settle(fn.Parse("in.yaml", []byte(config)), fn.Options{Lock: r.Lock}, fn.SettleOptions{})
+	if err == nil || !strings.Contains(err.Error(), "shop/db has dropped whenDeleted: Delete") {
+		t.Errorf("got %v", err)
+	}
+}

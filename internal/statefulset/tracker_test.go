@@ -1,6 +1,7 @@
 package statefulset_test
 
 import (
+	"strings"
 	"testing"
 
 	. "render.gitops.dev/render/internal/rendertest"
@@ -73,4 +74,13 @@ func TestClaimsAddedSinceTheLastSettleAreProtectedToo(t *testing.T) {
 	r.Build(Database("10Gi", Discard))
 	r.Refuses(Database("10Gi"), "would destroy its claims")
 	r.Refuses(Workload("db2", "type: StatefulSet"), "has claims and is missing")
+}
+
+func TestForceOptionsThatAUserWroteStay(t *testing.T) {
+	const forced = "db, annotations: {argocd.argoproj.io/sync-options: Force=true}}"
+	config := strings.Replace(ChartStatefulSet("1Gi", ""), "db}", forced, 1)
+	got := NewRepo(t, config).Build(config).At("StatefulSet/db", SyncOptions)
+	if !strings.Contains(got, "Force=true") {
+		t.Errorf("the options are %q", got)
+	}
 }

@@ -54,3 +54,15 @@ func ExampleSettle() {
 	}
 	// Output: StatefulSet shop/db - volumeClaimTemplates[data] storage 10Gi -> 20Gi
 }
+
+func ExampleDiff() {
+	const claim = `{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}, spec: {}}`
+	changes, err := fn.Diff(fn.Parse("old.yaml", []byte(claim)), fn.Parse("new.yaml", nil))
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, change := range changes {
+		fmt.Println(change.Verdict, change.Kind, change.Name)
+	}
+	// Output: data-loss PersistentVolumeClaim data
+}

@@ -53,3 +53,14 @@ func TestFluxVariables(t *testing.T) {
 		NewRepo(t, Database("1Gi")).Refuses(Database("2Gi")+plain, "must be a quantity")
 	})
 }
+
+func TestAMoveBetweenLevelsCannotPruneData(t *testing.T) {
+	cases := []struct{ input, object, want string }{
+		{Claim("c", "1Gi"), "PersistentVolumeClaim/c", "disabled"},
+		{Database("1Gi", DeletesClaims), "StatefulSet/db", "disabled"},
+		{Database("1Gi"), "StatefulSet/db", ""},
+	}
+	for _, c := range cases {
+		RenderWith(t, c.input, fn.Options{Layout: fn.LayoutFlux}).Has(c.object, FluxPrune, c.want)
+	}
+}

@@ -37,3 +37,22 @@ func TestValidationCanBeWaivedUnlessSomethingIsArmed(t *testing.T) {
 	r.Warns("must be between 30000 and 32767")
 	Refuses(t, service+Database("20Gi"), fn.Options{Lock: r.Lock()}, "ignored while a StatefulSet is armed")
 }
+
+func TestWhatTheServerWouldRefuse(t *testing.T) {
+	service := func(ports string) string { return Manifest("v1", "Service", "s", "spec: {ports: ["+ports+"]}") }
+	cases := []struct{ input, field string }{
+		{Deployment("d", "", "volumeMounts: [{name: v, mountPath: /v}]"), "volumeMounts[0].name"},
+		{Deployment("d", "restartPolicy: Never", ""), "restartPolicy"},
+		{Deployment("d", "volumes: [{name: v, emptyDir: {}}, {name: v, emptyDir: {}}]", ""), "volumes[1].name"},
+		{Deployment("d", "", "resources: {requests: {cpu: 2}, limits: {cpu: 1}}"), "resources.requests"},
+		{Deployment("d", "", "livenessProbe: {periodSeconds: 5}"), "livenessProbe"},
+		{strings.Replace(Deployment("d", "", ""), "{labels: {a: b}}", "{labels: {a: c}}", 1), "labels"},
+		{service("{port: 80}, {port: 81, name: b}"), "ports[0].name"},
+		{Claim("c", "0"), "storage"},
+		{Manifest("v1", "ConfigMap", "c", "data: {a/b: c}"), "data"},
+		{Manifest("v1", "ConfigMap", "Upper"), "metadata.name"},
+	}
+	for _, c := range cases {
+		Refuses(t, c.input, fn.Options{}, c.field)
+	}
+}

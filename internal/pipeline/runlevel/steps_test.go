@@ -112,3 +112,8 @@ func TestAHookMayShareItsNameWithAnOrdinaryObject(t *testing.T) {
 	}
 	Refuses(t, account("helm.sh/hook: pre-install")+account("helm.sh/hook: pre-install"), fn.Options{}, "defined twice")
 }
+
+func TestAClaimThatACustomResourceNamesKeepsItsLevel(t *testing.T) {
+	release := Manifest("helm.toolkit.fluxcd.io/v2", "HelmRelease", "r", "spec: {values: {existingClaim: c}}")
+	Render(t, Claim("c", "1Gi")+release+atWave("late", "5")).Has("PersistentVolumeClaim/c", SyncWave, "")
+}
