@@ -31,7 +31,8 @@ func Write(dir string) (paths []string, problems diag.List) {
 			problems = append(problems, diag.Errorf(path, "exists already, and init overwrites nothing; use an empty directory")...)
 		}
 		data, err := files.ReadFile(name)
-		paths, edits = append(paths, path), append(edits, output.Edit(path, nil, data)...)
+		paths = append(paths, path)
+		edits = append(edits, output.Edit(path, nil, data)...)
 		return err
 	})
 	if err == nil && problems == nil {

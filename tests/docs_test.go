@@ -21,7 +21,8 @@ func blocks(t *testing.T, page, language string) (found []string) {
 }
 
 func TestTheREADMEsConfigGivesWhatStandsBesideIt(t *testing.T) {
-	dir, yaml := t.TempDir(), blocks(t, "README.md", "yaml")
+	dir := t.TempDir()
+	yaml := blocks(t, "README.md", "yaml")
 	check(t, fleet.Files{"db.yaml": yaml[0]}.Write(dir))
 	exits(t, 0, dir, "render", "build", "db.yaml", "-o", "out")
 	if got, want := slices.Sorted(maps.Keys(snapshot(t, dir)))[1:], strings.Fields(blocks(t, "README.md", "text")[0]); !slices.Equal(got, want) {

@@ -70,7 +70,8 @@ func TestRenderingAGoldenDirectoryAgainChangesNothing(t *testing.T) {
 }
 
 func TestTheReferenceIsGeneratedFromTheTypes(t *testing.T) {
-	page, path := exits(t, 0, root, "render", "schema", "--format", "markdown").stdout, filepath.Join(root, "docs", "reference.md")
+	page := exits(t, 0, root, "render", "schema", "--format", "markdown").stdout
+	path := filepath.Join(root, "docs", "reference.md")
 	if *update {
 		check(t, os.WriteFile(path, []byte(page), 0o666))
 	}

@@ -23,7 +23,8 @@ func limited(limits string, args ...string) []string {
 
 func TestHostileInputIsRefusedUnderAMemoryCap(t *testing.T) {
 	const head = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n"
-	bomb, mergeBomb := "a0: &a0 [x, x]\n", "a0: &a0 {k: x}\n"
+	bomb := "a0: &a0 [x, x]\n"
+	mergeBomb := "a0: &a0 {k: x}\n"
 	for i := range 60 {
 		bomb += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
 		mergeBomb += fmt.Sprintf("a%d: &a%[1]d {<<: [*a%d, *a%[2]d]}\n", i+1, i)
@@ -101,7 +102,8 @@ func TestAKillLeavesEachFileOldOrNew(t *testing.T) {
 				t.Fatalf("%s is torn:\n%s", name, text)
 			}
 		}
-		if exits(t, 0, dir, args...); !maps.Equal(snapshot(t, filepath.Join(dir, into)), outcomes[1]) {
+		exits(t, 0, dir, args...)
+		if !maps.Equal(snapshot(t, filepath.Join(dir, into)), outcomes[1]) {
 			t.Fatal("the next run did not mend everything")
 		}
 	}

@@ -32,7 +32,8 @@ func TestMain(m *testing.M) {
 func install(bin string) error {
 	for dir, pkg := range map[string]string{root: "./cmd/render", filepath.Join(root, "tools"): "tool"} {
 		cmd := exec.Command("go", "install", pkg)
-		cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOBIN="+bin)
+		cmd.Dir = dir
+		cmd.Env = append(os.Environ(), "GOBIN="+bin)
 		if out, err := cmd.CombinedOutput(); err != nil {
 			return fmt.Errorf("go install %s: %w\n%s", pkg, err, out)
 		}
@@ -49,7 +50,10 @@ type result struct {
 func start(dir, stdin string, args ...string) (result, error) {
 	var stdout, stderr strings.Builder
 	cmd := exec.Command(args[0], args[1:]...)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = dir, strings.NewReader(stdin), &stdout, &stderr
+	cmd.Dir = dir
+	cmd.Stdin = strings.NewReader(stdin)
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	if err := cmd.Run(); cmd.ProcessState == nil {
 		return result{}, err
 	}

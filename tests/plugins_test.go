@@ -18,10 +18,12 @@ var asKustomizePlugin = []string{"kustomize", "build", "--enable-alpha-plugins",
 // objects returns a stream's documents in one spelling, sorted.
 // Where kustomize renames a reference after the function has run, the hashes of the whole object are left out.
 func objects(t *testing.T, stream string) (docs []string) {
-	generated, contentHash := regexp.MustCompile(`(features|-v2)-[a-z0-9]{10}"|"kind":"Probe"`), regexp.MustCompile(`(content|spec)-hash":"[^"]*`)
+	generated := regexp.MustCompile(`(features|-v2)-[a-z0-9]{10}"|"kind":"Probe"`)
+	contentHash := regexp.MustCompile(`(content|spec)-hash":"[^"]*`)
 	for doc := range strings.SplitSeq(stream, "\n---\n") {
 		data, err := yaml.YAMLToJSON([]byte(doc + "\n"))
-		if check(t, err); generated.Match(data) {
+		check(t, err)
+		if generated.Match(data) {
 			data = contentHash.ReplaceAll(data, nil)
 		}
 		docs = append(docs, string(data))
@@ -33,7 +35,8 @@ func objects(t *testing.T, stream string) (docs []string) {
 func sameInProcessAndAsAPlugin(t *testing.T, dir string) string {
 	t.Helper()
 	inProcess := exits(t, 0, dir, "render", "build", ".").stdout
-	got, want := objects(t, inProcess), objects(t, exits(t, 0, dir, asKustomizePlugin...).stdout)
+	got := objects(t, inProcess)
+	want := objects(t, exits(t, 0, dir, asKustomizePlugin...).stdout)
 	if len(got) != len(want) {
 		t.Fatalf("%d objects in process, %d as a plugin", len(got), len(want))
 	}
@@ -164,7 +167,8 @@ func TestAPatchOfABuiltInKindMergesHoweverItsKustomizationIsWritten(t *testing.T
 	}
 	const plain = "resources: [pod.yaml]\npatches: [{path: patch.yaml}]\n"
 	for name, text := range map[string]string{"plain": plain, "a link": plain, "two documents": plain + "---\na: b\n", "another case": strings.Replace(plain, "patches", "Patches", 1)} {
-		dir, file := t.TempDir(), "kustomization.yaml"
+		dir := t.TempDir()
+		file := "kustomization.yaml"
 		if name == "a link" {
 			file = "real.yaml"
 			check(t, os.Symlink(file, filepath.Join(dir, "kustomization.yaml")))

@@ -145,7 +145,8 @@ func (r *Runner) renderIn(reader *files.Reader, side *git.Tree, t target) (revie
 	there.lock = files.LockPath(there.paths[0])
 	if r.Lock != "" {
 		var err error
-		if there.lock, err = side.Path(t.lock); err != nil {
+		there.lock, err = side.Path(t.lock)
+		if err != nil {
 			return review.Side{}, diag.From(err)
 		}
 	}

@@ -20,7 +20,8 @@ func (r *Runner) Check(paths []string, out string) (string, diag.List) {
 	}
 	var text strings.Builder
 	changes, more := output.Plan(outputs)
-	if problems = append(problems, more...); problems.Failed() {
+	problems = append(problems, more...)
+	if problems.Failed() {
 		return "", problems
 	}
 	text.WriteString(strings.Join(parallel.Map(append(changes, locks...), unified), ""))

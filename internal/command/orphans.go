@@ -27,11 +27,13 @@ func orphans(paths []string, out string) []string {
 	return orphansByName(paths, out)
 }
 
-// orphansByName cannot tell where a PATH was, so it looks beside the given ones. Checking only some overlays then accuses no others.
+// orphansByName cannot tell where a PATH was, so it looks beside the given ones.
+// Checking only some overlays then accuses no others.
 func orphansByName(paths []string, out string) []string {
 	const anyName = "\x01"
 	var found []string
-	alive, parents := slices.Clone(paths), map[string]bool{}
+	alive := slices.Clone(paths)
+	parents := map[string]bool{}
 	for _, path := range paths {
 		parents[filepath.Dir(filepath.Clean(path))] = true
 	}

@@ -84,7 +84,8 @@ func each[R any](r *Runner, targets []target, work func(target) (R, diag.List)) 
 			}
 			mu.Lock()
 			defer mu.Unlock()
-			if done++; r.Progress != nil {
+			done++
+			if r.Progress != nil {
 				r.Progress(done, len(targets))
 			}
 		}
@@ -93,7 +94,8 @@ func each[R any](r *Runner, targets []target, work func(target) (R, diag.List)) 
 	var results []R
 	var problems diag.List
 	for _, o := range outcomes {
-		results, problems = append(results, o.result), append(problems, o.problems...)
+		results = append(results, o.result)
+		problems = append(problems, o.problems...)
 	}
 	return results, problems
 }

@@ -18,7 +18,8 @@ import (
 	"render.gitops.dev/render/internal/statefulset/lock"
 )
 
-// renderTarget runs the pipeline. If the target has no lock, it also makes sure that none was looked for in the wrong place.
+// renderTarget runs the pipeline. If the target has no lock,
+// it also makes sure that none was looked for in the wrong place.
 func (r *Runner) renderTarget(t target, in *source.Input, opts pipeline.Options) (*pipeline.Result, diag.List) {
 	result, problems := pipeline.Run(in, opts)
 	if result == nil || opts.Lock != nil || r.Lock != "" || t.lock == "" {
@@ -34,7 +35,8 @@ func (r *Runner) renderTarget(t target, in *source.Input, opts pipeline.Options)
 	return result, problems
 }
 
-// nearbyLocks refuses a change that goes unarmed only because a directory was named for its file, or a file for its directory.
+// nearbyLocks refuses a change that goes unarmed only because a directory was named for its file,
+// or a file for its directory.
 func nearbyLocks(t target, objects []*kube.Object) diag.List {
 	// coversWhole says of each lock whether all that it describes should be in this render.
 	coversWhole := map[string]bool{}
@@ -64,7 +66,8 @@ func nearbyLocks(t target, objects []*kube.Object) diag.List {
 	return nil
 }
 
-// orphanedLocks refuses a PATH with no lock whose neighbour's lock has lost its file, and has claims that this render lacks.
+// orphanedLocks refuses a PATH with no lock whose neighbour's lock has lost its file,
+// and has claims that this render lacks.
 // That is what renaming a file together with its StatefulSet leaves behind.
 func orphanedLocks(t target, objects []*kube.Object) (problems diag.List) {
 	if !slices.ContainsFunc(objects, hasClaims) {

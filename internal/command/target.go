@@ -119,7 +119,8 @@ func fill(pattern, path string) (string, error) {
 			path = relative
 		}
 	}
-	if path = filepath.Clean(path); strings.Contains(pattern, "{path}") && !filepath.IsAbs(path) && !filepath.IsLocal(path) {
+	path = filepath.Clean(path)
+	if strings.Contains(pattern, "{path}") && !filepath.IsAbs(path) && !filepath.IsLocal(path) {
 		return "", fmt.Errorf("{path} of %s would lead out of the output directory; use {name}, or run from a directory above it", path)
 	}
 	return filepath.Clean(strings.NewReplacer("{name}", filepath.Base(absolute), "{path}", path).Replace(pattern)), nil

@@ -10,13 +10,15 @@ import (
 // Nearest returns the name that word is most likely a slip for, or "" if none is close.
 func Nearest(word string, names []string) string {
 	word = strings.ToLower(word)
-	best, limit := "", max(2, len(word)/3)+1
+	best := ""
+	limit := max(2, len(word)/3) + 1
 	for _, name := range names {
 		if len(word) > len(name)+limit {
 			continue
 		}
 		if d := levenshtein.ComputeDistance(word, strings.ToLower(name)); d < limit {
-			best, limit = name, d
+			best = name
+			limit = d
 		}
 	}
 	return best

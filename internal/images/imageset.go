@@ -90,7 +90,8 @@ func (c *Catalog) For(name, namespace string) (Scope, error) {
 	if name == "" {
 		return scope, nil
 	}
-	if scope.own = c.find(name, namespace); scope.own != nil {
+	scope.own = c.find(name, namespace)
+	if scope.own != nil {
 		return scope, nil
 	}
 	var names []string

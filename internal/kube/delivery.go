@@ -1,6 +1,7 @@
 package kube
 
-// Delivery is what an object's annotations tell the appliers, in no applier's terms. The zero value is an ordinary object.
+// Delivery is what an object's annotations tell the appliers, in no applier's terms.
+// The zero value is an ordinary object.
 type Delivery struct {
 	// Removal says that the manifest only asks for its namesake to be deleted.
 	Removal bool

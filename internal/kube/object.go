@@ -1,5 +1,6 @@
 // Package kube is the object model: a Kubernetes object on its way through the pipeline, generated or not.
-// It knows no applier. What their annotations say comes to it as Delivery, and what it wants of them leaves as Handling.
+// It knows no applier. What their annotations say comes to it as Delivery,
+// and what it wants of them leaves as Handling.
 package kube
 
 import (

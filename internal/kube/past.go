@@ -84,7 +84,8 @@ func (o *Object) Answers(name string) bool {
 // With lenient, an object that has none matches any other.
 func (p Past) SharesAffixes(other Past, lenient bool) bool {
 	for _, key := range []string{prefixes, suffixes} {
-		a, b := p.list(key), other.list(key)
+		a := p.list(key)
+		b := other.list(key)
 		n := min(len(a), len(b))
 		if (n == 0 && !lenient && len(a) != len(b)) || !slices.Equal(a[len(a)-n:], b[len(b)-n:]) {
 			return false
@@ -98,7 +99,9 @@ func (o *Object) RememberIdentity() {
 	if o.Past == nil {
 		o.Past = Past{}
 	}
-	o.Past[previousNames], o.Past[previousNamespaces], o.Past[previousKinds] = o.Name, cmp.Or(o.Namespace, "default"), o.Kind
+	o.Past[previousNames] = o.Name
+	o.Past[previousNamespaces] = cmp.Or(o.Namespace, "default")
+	o.Past[previousKinds] = o.Kind
 }
 
 // Inherit gives a generated object the past that it would have had as a resource of the base.

@@ -55,7 +55,9 @@ func (o *Object) findLine(find func(*yamltree.Node) (*yamltree.Node, bool)) (fil
 	}
 	for _, source := range sources {
 		n, found := find(source.Node)
-		if file, line = source.File, int(n.Line); found && n != source.Node {
+		file = source.File
+		line = int(n.Line)
+		if found && n != source.Node {
 			break
 		}
 	}

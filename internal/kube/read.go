@@ -26,12 +26,14 @@ func FromNodes(file string, docs []*yamltree.Node) (objects []*Object, problems 
 	for _, doc := range docs {
 		if items, isList := listItems(doc); isList {
 			inner, more := FromNodes(file, items)
-			objects, problems = append(objects, inner...), append(problems, more...)
+			objects = append(objects, inner...)
+			problems = append(problems, more...)
 		} else if message := notAnObject(doc); message != "" {
 			problems = append(problems, diag.Problem{File: file, Line: int(doc.Line), Resource: doc.Str("kind"), Message: message})
 		} else if len(doc.Kids) > 0 {
 			o := New(doc)
-			o.File, objects = file, append(objects, o)
+			o.File = file
+			objects = append(objects, o)
 		}
 	}
 	return objects, problems

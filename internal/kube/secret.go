@@ -88,7 +88,8 @@ func isSOPSFile(text string) bool {
 
 var sopsMAC = lazyRegexp(`mac"? *[:=] *"?ENC\[AES256_GCM,`)
 
-// NeedsDecryption reports whether the applier must decrypt the object, or a whole SOPS file that is one of a Secret's values.
+// NeedsDecryption reports whether the applier must decrypt the object,
+// or a whole SOPS file that is one of a Secret's values.
 func (o *Object) NeedsDecryption() bool {
 	if o.GroupKind != kinds.Secret || o.IsSOPS() {
 		return o.IsSOPS()

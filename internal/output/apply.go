@@ -36,7 +36,8 @@ func Apply(outputs []Directory, edits []Change) error {
 	}
 	edits, problems := recheck(edits)
 	changes, more := Plan(outputs)
-	if problems = append(problems, more...); problems != nil {
+	problems = append(problems, more...)
+	if problems != nil {
 		return problems.Sorted()
 	}
 	for i, c := range slices.Concat(edits, changes) {
@@ -97,7 +98,8 @@ func (t *transaction) commit() error {
 			return problems
 		}
 	}
-	t.steps, t.created = nil, nil
+	t.steps = nil
+	t.created = nil
 	return nil
 }
 
@@ -115,7 +117,8 @@ func (s *step) stage() diag.List {
 	if err != nil {
 		return diag.FileError(s.Path(), err)
 	}
-	if _, err = f.Write(s.New); err == nil && s.precious {
+	_, err = f.Write(s.New)
+	if err == nil && s.precious {
 		err = f.Sync()
 	}
 	return diag.FileError(s.Path(), cmp.Or(err, f.Close()))

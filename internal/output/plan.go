@@ -53,7 +53,8 @@ type plan struct {
 
 func joined(plans []plan) (all plan) {
 	for _, p := range plans {
-		all.changes, all.problems = append(all.changes, p.changes...), append(all.problems, p.problems...)
+		all.changes = append(all.changes, p.changes...)
+		all.problems = append(all.problems, p.problems...)
 	}
 	return all
 }
@@ -97,7 +98,8 @@ func (o Directory) list(wanted map[string][]byte) (found []entry, problems diag.
 		return nil, diag.FileError(o.Dir, err)
 	}
 	for _, e := range top {
-		name, dir := e.Name(), filepath.Join(o.Dir, e.Name())
+		name := e.Name()
+		dir := filepath.Join(o.Dir, e.Name())
 		switch {
 		case levels[name] && !e.IsDir():
 			problems = append(problems, diag.Errorf(dir, "is in the way of a level's directory, and render follows no link here; move it")...)
@@ -115,11 +117,13 @@ func (o Directory) list(wanted map[string][]byte) (found []entry, problems diag.
 }
 
 func (o Directory) compare(e entry, wanted []byte) plan {
-	c, base := Change{Dir: o.Dir, Name: e.name, New: wanted}, path.Base(e.name)
+	c := Change{Dir: o.Dir, Name: e.name, New: wanted}
+	base := path.Base(e.name)
 	ext := path.Ext(base)
 	if e.regular && (ext == ".yaml" || ext == ".yml" || wanted != nil) {
 		var err error
-		if c.Old, err = yamltree.ReadFile(c.Path()); err != nil {
+		c.Old, err = yamltree.ReadFile(c.Path())
+		if err != nil {
 			return plan{problems: diag.FileError(c.Path(), err)}
 		}
 	}

@@ -33,7 +33,8 @@ func WriteStream(w io.Writer, objects []*kube.Object) (total int64, err error) {
 	for window := range slices.Chunk(objects, windowSize) {
 		for _, text := range parallel.Map(slices.Collect(slices.Chunk(window, batchSize)), format) {
 			n, err := text.WriteTo(w)
-			if total += n; err != nil {
+			total += n
+			if err != nil {
 				return total, err
 			}
 			buffers.Put(text)

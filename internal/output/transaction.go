@@ -68,7 +68,8 @@ func (t *transaction) create(dir string) (string, error) {
 		}
 		missing = append(missing, p)
 	}
-	if t.created = append(missing, t.created...); missing != nil {
+	t.created = append(missing, t.created...)
+	if missing != nil {
 		if err := os.MkdirAll(path, 0o777); err != nil {
 			return "", err
 		}

@@ -74,7 +74,8 @@ func (p *pipeline) noteImages(w *kube.Object, expansion workload.Expansion) {
 	}
 }
 
-// checkGivenImages refuses an image that no Workload asks for, since the one that was meant would keep its old reference.
+// checkGivenImages refuses an image that no Workload asks for,
+// since the one that was meant would keep its old reference.
 func (p *pipeline) checkGivenImages() {
 	for _, name := range slices.Sorted(maps.Keys(p.catalog.Given)) {
 		_, isOption := p.opts.Images[name]

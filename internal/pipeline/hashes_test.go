@@ -26,7 +26,8 @@ func TestOtherProjectsWorkloadsRestartForTheirConfig(t *testing.T) {
 func TestAPodRestartsWhenAndOnlyWhenItsConfigChanges(t *testing.T) {
 	const envFrom, secretFrom = "envFrom: [{configMapRef: {name: c}}]", "envFrom: [{secretRef: {name: c}}]"
 	configMap := func(body string) string { return Manifest("v1", "ConfigMap", "c", body) }
-	changing, secret := configMap("data: {a: VALUE, b: same}"), Manifest("v1", "Secret", "c", "stringData: {a: VALUE, b: same}")
+	changing := configMap("data: {a: VALUE, b: same}")
+	secret := Manifest("v1", "Secret", "c", "stringData: {a: VALUE, b: same}")
 	volume := func(source string) string { return "volumes: [{name: v, " + source + "}]" }
 	for name, c := range map[string]struct {
 		source, pod, container string
@@ -72,7 +73,9 @@ func TestConfigAltersOnlyItsOwnPodTemplateAndReplicasNone(t *testing.T) {
 	fleet := func(level, replicas string) Rendered {
 		return Render(t, Workload("a", "config: {LEVEL: "+level+"}", "replicas: "+replicas)+Workload("b", "config: {LEVEL: info}")+Workload("c"))
 	}
-	before, configured, scaled := fleet("info", "1"), fleet("debug", "1"), fleet("info", "5")
+	before := fleet("info", "1")
+	configured := fleet("debug", "1")
+	scaled := fleet("info", "5")
 	for _, name := range []string{"Deployment/a", "Deployment/b", "Deployment/c"} {
 		template := before.At(name, "spec.template")
 		if changed := configured.At(name, "spec.template") != template; changed != (name == "Deployment/a") {
@@ -86,12 +89,13 @@ func TestConfigAltersOnlyItsOwnPodTemplateAndReplicasNone(t *testing.T) {
 func TestAWorkloadCanOptOutOfRestarts(t *testing.T) {
 	r := Render(t, strings.Replace(Workload("a", "config: {A: a}"), "shop}", `shop, annotations: {render.gitops.dev/restart: "false"}}`, 1)+
 		Workload("b", "envFrom: [{configMapRef: {name: a}}]"))
-	if r.Has("Deployment/a", ConfigHash, ""); r.At("Deployment/b", ConfigHash) == "" {
+	r.Has("Deployment/a", ConfigHash, "")
+	if r.At("Deployment/b", ConfigHash) == "" {
 		t.Error("the opt-out spread to another reader of the ConfigMap")
 	}
 }
 
-func TestConfigHashJoinsItsSharesInTheOrderOfFirstMention(t *testing.T) {
+func TestConfigHashJoinsItsSharesInTheDocumentedOrder(t *testing.T) {
 	sources := Manifest("v1", "ConfigMap", "c", "data: {a: one, b: two}") +
 		Manifest("v1", "Secret", "s", "stringData: {a: three}")
 	whole := hash.ConfigMap(map[string][]byte{"a": []byte("one"), "b": []byte("two")})
@@ -101,14 +105,16 @@ func TestConfigHashJoinsItsSharesInTheOrderOfFirstMention(t *testing.T) {
 		t.Fatal(err)
 	}
 	const configMapRef, secretRef = "{configMapRef: {name: c}}", "{secretRef: {name: s}}"
+	const keyB = "env: [{name: B, valueFrom: {configMapKeyRef: {name: c, key: b}}}]"
 	readers := []struct {
 		name, container string
 		want            hash.Digest
 	}{
 		{"map-first", "envFrom: [" + configMapRef + ", " + secretRef + "]", hash.Config(whole, secret)},
-		{"secret-first", "envFrom: [" + secretRef + ", " + configMapRef + "]", hash.Config(secret, whole)},
+		{"maps-before-secrets", "envFrom: [" + secretRef + ", " + configMapRef + "]", hash.Config(whole, secret)},
+		{"env-last", keyB + ", envFrom: [" + secretRef + "]", hash.Config(secret, oneKey)},
 		{"twice", "envFrom: [" + configMapRef + ", " + secretRef + ", " + configMapRef + "]", hash.Config(whole, secret)},
-		{"one-key", "env: [{name: B, valueFrom: {configMapKeyRef: {name: c, key: b}}}]", hash.Config(oneKey)},
+		{"one-key", keyB, hash.Config(oneKey)},
 	}
 	// In one render, since pods that read one source share its digest.
 	for _, reader := range readers {

@@ -27,7 +27,8 @@ func samples(t testing.TB) []string {
 		var text string
 		for _, file := range files {
 			data, err := os.ReadFile(file)
-			if text += "---\n" + string(data); err != nil {
+			text += "---\n" + string(data)
+			if err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -112,7 +113,8 @@ func awkward(r *rand.Rand) string {
 func TestAnyTextComesBackUnchanged(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 6))
 	for range 20_000 {
-		key, value := awkward(r), awkward(r)
+		key := awkward(r)
+		value := awkward(r)
 		want := map[string][]map[string]string{"items": {{key: value}}, key + "!": {{"a": value, "b": key}}}
 		doc, err := yamltree.FromJSON(map[string]any{"apiVersion": "example.com/v1", "kind": "Text", "metadata": map[string]string{"name": "a"}, "spec": want, "zz": []string{value}})
 		if err != nil {

@@ -89,7 +89,8 @@ func (p *pipeline) readFunctionConfig(o *kube.Object) {
 	p.opts.SpecHash = p.opts.SpecHash || config.Spec.SpecHash
 }
 
-// readLock takes the lock from its file or from an item of the input. They may be the same file, listed under resources.
+// readLock takes the lock from its file or from an item of the input. They may be the same file,
+// listed under resources.
 func (p *pipeline) readLock(own []*kube.Object) {
 	p.lock = lock.New()
 	hasLock := p.opts.Lock != nil

@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-// Workload returns a Workload in the namespace shop. Its spec starts on line 6, one line for each of spec, then an image if it has none.
+// Workload returns a Workload in the namespace shop. Its spec starts on line 6, one line for each of spec,
+// then an image if it has none.
 func Workload(name string, spec ...string) string {
 	if !slices.ContainsFunc(spec, func(line string) bool { return strings.HasPrefix(line, "ima") || strings.HasPrefix(line, "img") }) {
 		spec = append(spec, "image: example.com/a:1")

@@ -20,7 +20,8 @@ func NewRepo(t *testing.T, config string) *Repo {
 	return r
 }
 
-// Build is build -o. It also shows that running it again changes nothing, nor does a second pass, with the lock or without.
+// Build is build -o. It also shows that running it again changes nothing, nor does a second pass,
+// with the lock or without.
 func (r *Repo) Build(config string) Rendered {
 	r.T.Helper()
 	out := RenderWith(r.T, config, fn.Options{Lock: r.Lock, Record: true})

@@ -51,7 +51,8 @@ func text(n *yamltree.Node) string {
 
 // Lines returns the hunks of a unified diff, with no heading where there can only be one.
 func Lines(before, after string) []string {
-	lines, headings := strings.Split(strings.TrimSuffix(udiff.Unified("a", "b", before, after), "\n"), "\n"), 2
+	lines := strings.Split(strings.TrimSuffix(udiff.Unified("a", "b", before, after), "\n"), "\n")
+	headings := 2
 	if strings.Count(before, "\n") <= 1 || after == "" {
 		headings++
 	}

@@ -46,7 +46,8 @@ func FromFile(name, keptName string, data []byte) Input {
 	objects, problems := kube.Parse(name, data)
 	if keptName != "" {
 		for i, o := range objects {
-			o.KeptName, o.Position = keptName, i
+			o.KeptName = keptName
+			o.Position = i
 		}
 	}
 	return Input{Name: name, Objects: objects, Problems: problems}
@@ -62,7 +63,8 @@ func FromKustomize(name string, resources []*yamltree.Node) Input {
 	objects, problems := kube.FromNodes(name, resources)
 	for _, o := range objects {
 		o.Node.MarkRewritten()
-		if o.SetPastAside(); o.Facts.ClusterScoped && !o.IsSOPS() {
+		o.SetPastAside()
+		if o.Facts.ClusterScoped && !o.IsSOPS() {
 			o.Node.Delete("metadata", "namespace") // kustomize gives one to the kinds that it does not know
 		}
 	}
@@ -73,7 +75,8 @@ func FromKustomize(name string, resources []*yamltree.Node) Input {
 func Join(name string, inputs []Input) Input {
 	all := Input{Name: name, NameRules: map[string][]kinds.Reference{}, Images: map[string]string{}}
 	for _, in := range inputs {
-		all.Objects, all.Problems = append(all.Objects, in.Objects...), append(all.Problems, in.Problems...)
+		all.Objects = append(all.Objects, in.Objects...)
+		all.Problems = append(all.Problems, in.Problems...)
 		all.Checks = append(all.Checks, in.Checks...)
 		all.Unparsed = append(all.Unparsed, in.Unparsed...)
 		all.Authored = all.Authored || in.Authored

@@ -19,7 +19,8 @@ type growth struct {
 	pending bool
 }
 
-// holdGrowth keeps a template at its locked size while its claims grow. It returns nothing where the template may change.
+// holdGrowth keeps a template at its locked size while its claims grow.
+// It returns nothing where the template may change.
 // Claims that have grown stay held in every mode: changing storageChange alone does not recreate the StatefulSet.
 func (s *statefulSet) holdGrowth(template, locked *yamltree.Node) []growth {
 	name := kube.ClaimName(locked)
@@ -59,7 +60,8 @@ func (s *statefulSet) canExpand(name string, size, lockedSize resource.Quantity)
 // release gives held templates their real size, since the StatefulSet is recreated anyway.
 func (s *statefulSet) release(held []growth) {
 	for _, g := range held {
-		if kube.SetClaimSize(g.template, g.size); g.pending && s.mode == api.Expand {
+		kube.SetClaimSize(g.template, g.size)
+		if g.pending && s.mode == api.Expand {
 			s.errorf(claimsField, "%s cannot grow to %s while the StatefulSet is armed by another change: if the growth failed, Flux would not bring it back. "+
 				"Ship the two apart, with a sync and render settle between them", kube.ClaimName(g.template), g.size.String())
 		}
@@ -71,9 +73,11 @@ func (s *statefulSet) grow(held []growth) {
 	var sizes []string
 	for _, g := range held {
 		name := kube.ClaimName(g.template)
-		if sizes = append(sizes, name+"="+g.size.String()); s.tracker.Record {
+		sizes = append(sizes, name+"="+g.size.String())
+		if s.tracker.Record {
 			claim := s.entry.Claims[name]
-			claim.GrownTo, claim.Growing = &g.size, g.pending
+			claim.GrownTo = &g.size
+			claim.Growing = g.pending
 			s.entry.Claims[name] = claim
 		}
 		s.emitClaims(g.template, g.size, s.Replicas())

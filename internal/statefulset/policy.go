@@ -35,7 +35,8 @@ func (s *statefulSet) recordDeletePolicy() {
 	}
 }
 
-// spellOutPolicy writes Retain where the manifest says nothing, so that a sync undoes a Delete that another tool has set.
+// spellOutPolicy writes Retain where the manifest says nothing,
+// so that a sync undoes a Delete that another tool has set.
 func (s *statefulSet) spellOutPolicy() {
 	if len(s.ClaimTemplates()) == 0 {
 		return

@@ -80,7 +80,8 @@ func (s *Settler) RecordNew() diag.List {
 }
 
 // FromRender takes the user's word that the cluster has applied the render, which must have been finished.
-// Unless the user has named StatefulSets, that word covers one that is waiting for a sync: another team's may not have had it.
+// Unless the user has named StatefulSets, that word covers one that is waiting for a sync:
+// another team's may not have had it.
 func (s *Settler) FromRender() diag.List {
 	awaited := slices.DeleteFunc(slices.Clone(s.chosen), func(o *kube.Object) bool { return !s.awaitsSync(o) })
 	for _, o := range awaited {
@@ -137,7 +138,8 @@ func SeveralAwaited(keys []string) diag.List {
 		"--only NAMESPACE/NAME, one PATH at a time, or ask the cluster with --from", strings.Join(keys, ", ")).WithCode(diag.CannotSettle)
 }
 
-// noteClaimsLeftBy keeps the Namespace protected if a template is about to leave the lock, while its claims stay in the cluster.
+// noteClaimsLeftBy keeps the Namespace protected if a template is about to leave the lock,
+// while its claims stay in the cluster.
 func (s *Settler) noteClaimsLeftBy(rendered, applied *kube.Object) {
 	e := s.entry(rendered)
 	isDropped := func(locked *yamltree.Node) bool { return !hasTemplateLike(applied.ClaimTemplates(), locked) }

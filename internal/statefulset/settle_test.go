@@ -18,7 +18,8 @@ func TestSettleFromMatchesAUniqueNameWhereThereIsNoNamespace(t *testing.T) {
 		return fn.SettleOptions{Live: new(fn.Parse("live.yaml", []byte(text)))}
 	}
 	r := &Repo{T: t}
-	if r.Settle(config, cluster("a")); r.Build(config).At("StatefulSet/db", ArmedFor) == "" || strings.Contains(string(r.Lock), "foreign") {
+	r.Settle(config, cluster("a"))
+	if r.Build(config).At("StatefulSet/db", ArmedFor) == "" || strings.Contains(string(r.Lock), "foreign") {
 		t.Errorf("the lock is:\n%s", r.Lock)
 	}
 	if _, err := fn.Settle(fn.Parse("in.yaml", []byte(config)), fn.Options{}, cluster("a", "b")); err == nil || !strings.Contains(err.Error(), "matches both a/db and b/db") {

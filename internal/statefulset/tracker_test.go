@@ -25,7 +25,8 @@ func TestWhatArms(t *testing.T) {
 		Database("10Gi", "image: example.com/a:2"):            "",
 	} {
 		out := NewRepo(t, Database("10Gi")).Build(config)
-		if out.Has("StatefulSet/db", ArmedFor, reason); reason == "" {
+		out.Has("StatefulSet/db", ArmedFor, reason)
+		if reason == "" {
 			out.Has("StatefulSet/db", SyncOptions, "PruneLast=true,ServerSideApply=false")
 			continue
 		}
@@ -43,7 +44,8 @@ func TestDiscard(t *testing.T) {
 	armed := r.Build(Database("5Gi", Discard))
 	armed.Warns("It starts on empty volumes")
 	name := armed.At("StatefulSet/db", FirstTemplate+".metadata.name")
-	if armed.Has("StatefulSet/db", MainContainer+".volumeMounts[0].name", name); name == "data" {
+	armed.Has("StatefulSet/db", MainContainer+".volumeMounts[0].name", name)
+	if name == "data" {
 		t.Fatal("the claim kept its name")
 	}
 	r.Ship(Database("5Gi", Discard))
@@ -62,7 +64,8 @@ func TestTheOldTypeOfAHandoverIsNeverArmed(t *testing.T) {
 func TestAMissingStatefulSet(t *testing.T) {
 	r := NewRepo(t, Database("10Gi")+Workload("other", "type: StatefulSet", "storage: {d: {mountPath: /d, size: 1Gi}}")+Workload("stateless", "type: StatefulSet"))
 	r.Refuses(Database("20Gi"), "render settle --forget shop/other")
-	r.Refuses(Database("10Gi", "imagePullPolicy: Always")+Workload("other"), "spec.image") // a broken Workload is not a missing one
+	// A broken Workload is not a missing one.
+	r.Refuses(Database("10Gi", "imagePullPolicy: Always")+Workload("other"), "spec.image")
 	r.Settle(Database("20Gi"), fn.SettleOptions{Forget: []string{"shop/other"}})
 	if r.Build(Database("20Gi")).At("StatefulSet/db", ArmedFor) == "" {
 		t.Error("--forget disarmed another StatefulSet")

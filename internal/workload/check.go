@@ -33,7 +33,8 @@ func (b *builder) check() {
 		b.errorf("spec.storage", "a hook's objects are deleted before each run, and so would its claim be; define the claim apart, and mount it through volumes")
 	}
 	var err error
-	if b.images, err = b.context.Images.For(b.spec.ImageSet, b.meta.Namespace); err != nil {
+	b.images, err = b.context.Images.For(b.spec.ImageSet, b.meta.Namespace)
+	if err != nil {
 		b.errorf("spec.imageSet", "%v", err)
 	}
 	// One slip is one error: a misspelt or mistyped image is not also a missing one.
@@ -46,9 +47,11 @@ func (b *builder) check() {
 const ttlMessage = "would make Argo CD or Flux run the Job again each time it is cleaned up; remove it"
 
 func explains(earlier, later diag.Problem) bool {
-	parent, name := "", later.Field
+	parent := ""
+	name := later.Field
 	if i := strings.LastIndexByte(later.Field, '.'); i >= 0 {
-		parent, name = later.Field[:i], later.Field[i+1:]
+		parent = later.Field[:i]
+		name = later.Field[i+1:]
 	}
 	return earlier.Field == later.Field || earlier.Field == parent || earlier.Field == "spec.type" ||
 		(earlier.Meant != "" && (earlier.Meant == name || earlier.Meant == parent))

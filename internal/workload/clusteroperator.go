@@ -61,7 +61,8 @@ func addRelatedObjects(objects []*kube.Object) {
 	for _, o := range objects {
 		plurals[o.Defines()] = o.Node.Str("spec", "names", "plural")
 	}
-	byComponent, byNamespace := map[string][]api.RelatedObject{}, map[string][]api.RelatedObject{}
+	byComponent := map[string][]api.RelatedObject{}
+	byNamespace := map[string][]api.RelatedObject{}
 	for _, o := range objects {
 		if o.GroupKind == kinds.ClusterOperator || o.IsRemoval() {
 			continue
@@ -88,7 +89,8 @@ func addRelatedObjects(objects []*kube.Object) {
 
 // plural guesses the resource of a kind whose CRD is not at hand.
 func plural(kind string) string {
-	switch kind = strings.ToLower(kind); {
+	kind = strings.ToLower(kind)
+	switch {
 	case strings.HasSuffix(kind, "ts"): // Endpoints, SecurityContextConstraints
 		return kind
 	case strings.HasSuffix(kind, "ay") || strings.HasSuffix(kind, "ey"):

@@ -40,13 +40,18 @@ func (b *builder) files(c container, pod *corev1.PodSpec) (mounts []corev1.Volum
 		b.warnf(c.field+".files", "a running pod never sees a change to these files, and restart is off; mount a ConfigMap through volumes for a program that reloads")
 	}
 	volume := strings.TrimPrefix(c.key+"-files", "-")
-	data, source, anyMode := map[string]string{}, new(corev1.ConfigMapVolumeSource), false
+	data := map[string]string{}
+	source := new(corev1.ConfigMapVolumeSource)
+	anyMode := false
 	for _, name := range sortedKeys(c.Files) {
-		f, key, field := c.Files[name], fileKey(name), yamltree.Join(c.field+".files", name)
+		f := c.Files[name]
+		key := fileKey(name)
+		field := yamltree.Join(c.field+".files", name)
 		if !path.IsAbs(name) || path.Clean(name) != name || name == "/" {
 			b.errorf(field, "must be the absolute path of a file, such as %s", path.Join("/", cmp.Or(strings.Trim(name, "/"), "file")))
 		}
-		data[key], anyMode = b.text(field, f.Value, f.Template), anyMode || f.Mode != nil
+		data[key] = b.text(field, f.Value, f.Template)
+		anyMode = anyMode || f.Mode != nil
 		source.Items = append(source.Items, corev1.KeyToPath{Key: key, Path: key, Mode: f.Mode})
 		mounts = append(mounts, corev1.VolumeMount{Name: volume, MountPath: name, SubPath: key, ReadOnly: true})
 	}

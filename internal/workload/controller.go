@@ -23,7 +23,8 @@ func (b *builder) controllers() {
 func (b *builder) controller(t api.Type, pod corev1.PodSpec) *kube.Object {
 	own := maps.Clone(b.meta.Annotations)
 	maps.DeleteFunc(own, func(key string, _ api.Text) bool { return !b.isForWorkloadOnly(key) })
-	meta, template := b.objectMeta(b.name(), nil, own), b.podTemplate(t, pod)
+	meta := b.objectMeta(b.name(), nil, own)
+	template := b.podTemplate(t, pod)
 	if len(b.spec.Patches) == 0 { // else patch does, on what it has made of the pod
 		b.checkSecurity(&template)
 	}

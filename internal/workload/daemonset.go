@@ -21,8 +21,10 @@ func (b *builder) daemonSet(meta metav1.ObjectMeta, template corev1.PodTemplateS
 		RevisionHistoryLimit: b.spec.RevisionHistoryLimit,
 	}
 	strategy, rolling := b.updateStrategy()
-	if spec.UpdateStrategy.Type = appsv1.DaemonSetUpdateStrategyType(strategy); rolling != nil {
-		surge, unavailable := cmp.Or(rolling.MaxSurge, new(intstr.IntOrString)), intstr.FromInt32(1)
+	spec.UpdateStrategy.Type = appsv1.DaemonSetUpdateStrategyType(strategy)
+	if rolling != nil {
+		surge := cmp.Or(rolling.MaxSurge, new(intstr.IntOrString))
+		unavailable := intstr.FromInt32(1)
 		if surge.String() != "0" && surge.String() != "0%" {
 			unavailable = intstr.FromInt32(0) // the server allows only one of the two
 		}

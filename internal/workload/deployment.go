@@ -33,12 +33,15 @@ func (b *builder) strategy() appsv1.DeploymentStrategy {
 	if s.Type == "" && s.RollingUpdate == nil && (leads || b.holdsExclusiveClaim()) {
 		s.Type = appsv1.RecreateDeploymentStrategyType
 	}
-	if s.Type = cmp.Or(s.Type, appsv1.RollingUpdateDeploymentStrategyType); s.Type != appsv1.RollingUpdateDeploymentStrategyType {
+	s.Type = cmp.Or(s.Type, appsv1.RollingUpdateDeploymentStrategyType)
+	if s.Type != appsv1.RollingUpdateDeploymentStrategyType {
 		return s
 	}
-	surge, unavailable := intstr.FromString("25%"), intstr.FromString("25%")
+	surge := intstr.FromString("25%")
+	unavailable := intstr.FromString("25%")
 	if b.spec.OnePerNode {
-		surge, unavailable = intstr.FromInt32(0), intstr.FromInt32(1) // a surge pod would find no free node
+		surge = intstr.FromInt32(0)
+		unavailable = intstr.FromInt32(1) // a surge pod would find no free node
 	}
 	given := ptr.Deref(s.RollingUpdate, appsv1.RollingUpdateDeployment{})
 	s.RollingUpdate = &appsv1.RollingUpdateDeployment{MaxSurge: cmp.Or(given.MaxSurge, &surge), MaxUnavailable: cmp.Or(given.MaxUnavailable, &unavailable)}

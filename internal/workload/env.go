@@ -18,7 +18,8 @@ func (b *builder) env(c container) []corev1.EnvVar {
 	}
 	vars := make(map[string]corev1.EnvVar, len(given))
 	for name, v := range given {
-		field, env := yamltree.Join(c.field+".env", name), corev1.EnvVar{Name: name}
+		field := yamltree.Join(c.field+".env", name)
+		env := corev1.EnvVar{Name: name}
 		env.Value = b.text(field, v.Value, v.Template)
 		if v.EnvVarSource != (corev1.EnvVarSource{}) {
 			env.ValueFrom = &v.EnvVarSource
@@ -55,7 +56,8 @@ func (b *builder) inUseOrder(c container, vars map[string]corev1.EnvVar) (ordere
 				visit(used, append(path, name))
 			}
 		}
-		done[name], ordered = true, append(ordered, vars[name])
+		done[name] = true
+		ordered = append(ordered, vars[name])
 	}
 	for _, name := range sortedKeys(vars) {
 		visit(name, nil)

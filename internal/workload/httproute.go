@@ -34,7 +34,8 @@ func (b *builder) httpRoute() {
 	}
 	parent := gatewayRef{Name: r.Gateway, SectionName: r.SectionName}
 	if namespace, name, found := strings.Cut(r.Gateway, "/"); found {
-		parent.Namespace, parent.Name = namespace, name
+		parent.Namespace = namespace
+		parent.Name = name
 	}
 	if parent.Name == "" {
 		b.errorf("spec.httpRoute.gateway", "is required, as NAME or NAMESPACE/NAME")
@@ -43,8 +44,10 @@ func (b *builder) httpRoute() {
 	rule := httpRouteRule{BackendRefs: []gatewayRef{{Name: b.name(), Port: port}}}
 	for _, path := range pathsOrRoot(r.Paths) {
 		var match httpRouteMatch
-		match.Path.Type, match.Path.Value = "PathPrefix", path
-		if rule.Matches = append(rule.Matches, match); !strings.HasPrefix(path, "/") {
+		match.Path.Type = "PathPrefix"
+		match.Path.Value = path
+		rule.Matches = append(rule.Matches, match)
+		if !strings.HasPrefix(path, "/") {
 			b.errorf("spec.httpRoute.paths", "%q must start with /", path)
 		}
 	}

@@ -16,7 +16,8 @@ func (b *builder) schedule(t api.Type, pod *corev1.PodSpec) {
 	var nodes map[string]string
 	switch b.spec.Placement {
 	case "controlPlane":
-		nodes, pod.Tolerations = map[string]string{nodeRole + "control-plane": ""}, controlPlaneTolerations(t)
+		nodes = map[string]string{nodeRole + "control-plane": ""}
+		pod.Tolerations = controlPlaneTolerations(t)
 	case "worker":
 		nodes = map[string]string{nodeRole + "worker": ""}
 	case "anyNode":

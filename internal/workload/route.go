@@ -24,10 +24,12 @@ func (b *builder) route() {
 		return
 	}
 	spec := routeSpec{Host: r.Host, Path: r.Path}
-	spec.To.Kind, spec.To.Name = "Service", b.name()
+	spec.To.Kind = "Service"
+	spec.To.Name = b.name()
 	spec.Port.TargetPort, _ = b.servicePort("spec.route", r.Port, "http")
 	if r.Termination != "none" {
-		spec.TLS.Termination, spec.TLS.Insecure = cmp.Or(r.Termination, "edge"), "Redirect"
+		spec.TLS.Termination = cmp.Or(r.Termination, "edge")
+		spec.TLS.Insecure = "Redirect"
 	}
 	if r.Termination == "passthrough" && r.Path != "" {
 		b.errorf("spec.route.path", "cannot go with passthrough, where the router sees no path")

@@ -62,7 +62,8 @@ func (b *builder) services() {
 }
 
 func (b *builder) service(field, name string, s api.Service, selector map[string]string) {
-	spec, ports := s.ServiceSpec, b.ports()
+	spec := s.ServiceSpec
+	ports := b.ports()
 	if spec.Type != corev1.ServiceTypeExternalName {
 		spec.Selector = merged(spec.Selector, selector)
 	}

@@ -25,7 +25,8 @@ func (b *builder) statefulSet(meta metav1.ObjectMeta, template corev1.PodTemplat
 		PersistentVolumeClaimRetentionPolicy: b.spec.PersistentVolumeClaimRetentionPolicy,
 	}
 	strategy, rolling := b.updateStrategy()
-	if spec.UpdateStrategy.Type = appsv1.StatefulSetUpdateStrategyType(strategy); rolling != nil {
+	spec.UpdateStrategy.Type = appsv1.StatefulSetUpdateStrategyType(strategy)
+	if rolling != nil {
 		spec.UpdateStrategy.RollingUpdate = &appsv1.RollingUpdateStatefulSetStrategy{
 			Partition: cmp.Or(rolling.Partition, new(int32)), MaxUnavailable: rolling.MaxUnavailable,
 		}

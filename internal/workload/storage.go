@@ -33,7 +33,8 @@ func claimSpec(s api.Storage) corev1.PersistentVolumeClaimSpec {
 // claims adds the claims of a Workload that has no claim templates.
 func (b *builder) claims() {
 	for _, name := range sortedKeys(b.spec.Storage) {
-		s, field := b.spec.Storage[name], yamltree.Join("spec.storage", name)
+		s := b.spec.Storage[name]
+		field := yamltree.Join("spec.storage", name)
 		switch {
 		case s.Size == nil && (s.StorageClassName != nil || s.AccessModes != nil || s.DataSourceRef != nil):
 			b.errorf(field, "describes a claim but has no size, so it would be an emptyDir and lose its data; set size")
@@ -63,7 +64,8 @@ func (b *builder) volumes(t api.Type) (volumes []corev1.Volume) {
 		volumes = append(volumes, v)
 	}
 	for _, name := range sortedKeys(b.spec.Volumes) {
-		source, field := b.spec.Volumes[name].VolumeSource, yamltree.Join("spec.volumes", name)
+		source := b.spec.Volumes[name].VolumeSource
+		field := yamltree.Join("spec.volumes", name)
 		if _, taken := b.spec.Storage[name]; taken {
 			b.errorf(field, "is also a key of storage; rename one")
 		} else if source == (corev1.VolumeSource{}) {
@@ -93,7 +95,8 @@ func (b *builder) mounts(c container) (mounts []corev1.VolumeMount) {
 		}
 	}
 	for path, m := range c.Mounts {
-		if add(m.Name, path, m.MountOptions); !slices.Contains(names, m.Name) {
+		add(m.Name, path, m.MountOptions)
+		if !slices.Contains(names, m.Name) {
 			b.errorf(yamltree.Join(c.field+".mounts", path), "no storage or volume %q; there are: %s", m.Name, diag.Choices(names))
 		}
 	}

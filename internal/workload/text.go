@@ -24,7 +24,8 @@ func (b *builder) text(field string, value api.Text, source *string) string {
 
 func (b *builder) templateData() map[string]any {
 	fewest, _ := b.replicaRange()
-	labels, ports := map[string]any{}, map[string]any{}
+	labels := map[string]any{}
+	ports := map[string]any{}
 	for key, value := range b.meta.Labels {
 		labels[key] = string(value)
 	}
@@ -42,7 +43,8 @@ func (b *builder) templateData() map[string]any {
 	return data
 }
 
-// forTemplates gives decimals the type that sprig and printf expect, and makes a null a missing value, which is an error.
+// forTemplates gives decimals the type that sprig and printf expect, and makes a null a missing value,
+// which is an error.
 func forTemplates(value any) any {
 	switch v := value.(type) {
 	case json.Number:
@@ -50,7 +52,8 @@ func forTemplates(value any) any {
 		return decimal
 	case map[string]any:
 		for key, item := range v {
-			if v[key] = forTemplates(item); item == nil {
+			v[key] = forTemplates(item)
+			if item == nil {
 				delete(v, key)
 			}
 		}

@@ -78,7 +78,8 @@ func Expand(source *kube.Object, context Context) Expansion {
 	b := &builder{context: context, source: source, meta: &w.Metadata, spec: &w.Spec}
 	b.Problems = source.Place(b.decode(&w))
 	b.spec.Type = cmp.Or(b.spec.Type, api.Deployment)
-	if b.check(); !b.Problems.Failed() {
+	b.check()
+	if !b.Problems.Failed() {
 		b.labels = merged(texts(b.meta.Labels), map[string]string{api.LabelName: b.meta.Name})
 		b.ownSelector = b.selector(b.spec.Type)
 		for _, generate := range generators {
@@ -161,7 +162,8 @@ func (b *builder) annotations() map[string]string {
 
 // finish adds the annotations that every generated object gets, under any that it has already.
 func (b *builder) finish() {
-	annotations, component := b.annotations(), cmp.Or(b.spec.Component, b.source.Annotation(api.Component), b.meta.Name)
+	annotations := b.annotations()
+	component := cmp.Or(b.spec.Component, b.source.Annotation(api.Component), b.meta.Name)
 	for _, o := range b.Objects {
 		for key, value := range annotations {
 			if o.Node.Get("metadata", "annotations", key) == nil && !b.isForWorkloadOnly(key) {

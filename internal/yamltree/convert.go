@@ -103,7 +103,8 @@ func (c *converter) fill(n *Node, y *yaml.Node, depth int) {
 		c.fill(n, y.Alias, depth)
 		c.expanding = c.expanding[:len(c.expanding)-1]
 	case yaml.SequenceNode:
-		n.Kind, n.Kids = List, newNodes(len(y.Content))
+		n.Kind = List
+		n.Kids = newNodes(len(y.Content))
 		for i, item := range y.Content {
 			c.fill(n.Kids[i], item, depth+1)
 		}
@@ -116,7 +117,8 @@ func (c *converter) fill(n *Node, y *yaml.Node, depth int) {
 
 // newNodes allocates siblings together, which halves the collector's work.
 func newNodes(count int) []*Node {
-	block, nodes := make([]Node, count), make([]*Node, count)
+	block := make([]Node, count)
+	nodes := make([]*Node, count)
 	for i := range nodes {
 		nodes[i] = &block[i]
 	}
@@ -129,10 +131,12 @@ func (c *converter) mapping(n *Node, y *yaml.Node, depth int) {
 		defer func() { c.keepOrder = false }()
 	}
 	spare := newNodes(len(y.Content) / 2)
-	n.Kind, n.Kids = Map, spare[:0]
+	n.Kind = Map
+	n.Kids = spare[:0]
 	var merged []*Node
 	for i, kid := range spare {
-		key, value := y.Content[2*i], y.Content[2*i+1]
+		key := y.Content[2*i]
+		value := y.Content[2*i+1]
 		kid.Line = int32(c.firstLine + key.Line)
 		if key.Kind == yaml.AliasNode {
 			key = key.Alias
@@ -171,7 +175,8 @@ func (c *converter) mapping(n *Node, y *yaml.Node, depth int) {
 // reportRepeats lets a key stand twice only with one value, where every reader comes to the same result.
 func (c *converter) reportRepeats(sorted []*Node) (found bool) {
 	for i := 1; i < len(sorted) && !c.stopped; i++ {
-		first, second := sorted[i-1], sorted[i]
+		first := sorted[i-1]
+		second := sorted[i]
 		if first.Key != second.Key {
 			continue
 		}
@@ -195,7 +200,8 @@ func isSOPS(y *yaml.Node) bool {
 }
 
 func (c *converter) scalar(n *Node, y *yaml.Node) {
-	n.Kind, n.Text = String, y.Value
+	n.Kind = String
+	n.Text = y.Value
 	_, isBool := booleans[y.Value]
 	switch y.ShortTag() {
 	case "!!str", "!!merge":

@@ -158,7 +158,8 @@ func (d *decoder) mapping(n *Node, v reflect.Value) {
 		return
 	}
 	v.Set(reflect.MakeMapWithSize(v.Type(), len(n.Kids)))
-	key, value := reflect.New(v.Type().Key()).Elem(), reflect.New(v.Type().Elem()).Elem()
+	key := reflect.New(v.Type().Key()).Elem()
+	value := reflect.New(v.Type().Elem()).Elem()
 	for _, kid := range n.Kids {
 		key.SetString(kid.Key)
 		value.SetZero()
@@ -206,7 +207,8 @@ func (d *decoder) custom(n *Node, v reflect.Value) {
 	switch into := v.Addr().Interface().(type) {
 	case *resource.Quantity:
 		var ok bool
-		if *into, ok = n.Quantity(); !ok {
+		*into, ok = n.Quantity()
+		if !ok {
 			d.fail(n, "must be a quantity such as 10Gi or 512Mi, or for CPU 2 or 500m")
 			d.last().Code = diag.WantsNumber
 		}

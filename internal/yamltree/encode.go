@@ -22,18 +22,22 @@ func encode(n *Node, v reflect.Value) {
 	case reflect.Pointer, reflect.Interface:
 		encode(n, v.Elem())
 	case reflect.String:
-		n.Kind, n.Text = String, v.String()
+		n.Kind = String
+		n.Text = v.String()
 	case reflect.Bool:
-		n.Kind, n.Text = Bool, strconv.FormatBool(v.Bool())
+		n.Kind = Bool
+		n.Text = strconv.FormatBool(v.Bool())
 	case reflect.Int, reflect.Int32, reflect.Int64:
-		n.Kind, n.Text = Number, strconv.FormatInt(v.Int(), 10)
+		n.Kind = Number
+		n.Text = strconv.FormatInt(v.Int(), 10)
 	case reflect.Slice:
 		if data, isBytes := reflect.TypeAssert[[]byte](v); isBytes {
 			n.Kind = String
 			n.Text = base64.StdEncoding.EncodeToString(data)
 			return
 		}
-		n.Kind, n.Kids = List, newNodes(v.Len())
+		n.Kind = List
+		n.Kids = newNodes(v.Len())
 		for i, kid := range n.Kids {
 			encode(kid, v.Index(i))
 		}
@@ -45,7 +49,8 @@ func encode(n *Node, v reflect.Value) {
 }
 
 func encodeMap(n *Node, v reflect.Value) {
-	n.Kind, n.Kids = Map, newNodes(v.Len())
+	n.Kind = Map
+	n.Kids = newNodes(v.Len())
 	i := 0
 	if texts, ok := reflect.TypeAssert[map[string]string](v); ok { // labels and data: most maps
 		for key, text := range texts {
@@ -74,7 +79,8 @@ func encodeStruct(n *Node, v reflect.Value) {
 			present = append(present, f)
 		}
 	}
-	n.Kind, n.Kids = Map, newNodes(len(present))
+	n.Kind = Map
+	n.Kids = newNodes(len(present))
 	for i, f := range present {
 		n.Kids[i].Key = f.Name
 		encode(n.Kids[i], v.FieldByIndex(f.Index))
@@ -99,12 +105,17 @@ func (f *Field) isSetIn(parent reflect.Value) bool {
 
 func encodeCustom(n *Node, v reflect.Value) {
 	if q, ok := reflect.TypeAssert[resource.Quantity](v); ok {
-		n.Kind, n.Text = String, q.String()
+		n.Kind = String
+		n.Text = q.String()
 	} else if i, ok := reflect.TypeAssert[intstr.IntOrString](v); ok {
-		if n.Kind, n.Text = String, i.String(); i.Type == intstr.Int {
+		n.Kind = String
+		n.Text = i.String()
+		if i.Type == intstr.Int {
 			n.Kind = Number
 		}
 	} else if value, err := FromJSON(v.Interface()); err == nil { // it was decoded from JSON, so it encodes
-		n.Kind, n.Text, n.Kids = value.Kind, value.Text, value.Kids
+		n.Kind = value.Kind
+		n.Text = value.Text
+		n.Kids = value.Kids
 	}
 }

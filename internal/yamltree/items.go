@@ -21,7 +21,8 @@ func parseLongList(c Chunk, used *budget) *Node {
 	}
 	keyLine := c.Line + bytes.Count(c.Text[:start], []byte("\n"))
 	var parts []Chunk
-	end, line := start, keyLine
+	end := start
+	line := keyLine
 	for text := range bytes.Lines(c.Text[start:]) {
 		isItem := bytes.HasPrefix(text, []byte("- "))
 		if !isItem && text[0] != ' ' && text[0] != '\n' {
@@ -31,7 +32,9 @@ func parseLongList(c Chunk, used *budget) *Node {
 			parts = append(parts, Chunk{c.Text[end:end], line})
 		}
 		last := &parts[len(parts)-1]
-		last.Text, end, line = last.Text[:len(last.Text)+len(text)], end+len(text), line+1
+		last.Text = last.Text[:len(last.Text)+len(text)]
+		end = end + len(text)
+		line = line + 1
 	}
 	rest := Chunk{slices.Concat(c.Text[:start], bytes.Repeat([]byte("\n"), line-keyLine), c.Text[end:]), c.Line}
 	results := parallel.Map(append(parts, rest), func(part Chunk) parsed { return parseWhole(part, used) })
@@ -44,7 +47,8 @@ func parseLongList(c Chunk, used *budget) *Node {
 		return nil
 	}
 	for _, part := range results[:len(parts)] {
-		items.Kind, items.Kids = List, append(items.Kids, part.docs[0].Kids...)
+		items.Kind = List
+		items.Kids = append(items.Kids, part.docs[0].Kids...)
 	}
 	return doc
 }

@@ -18,7 +18,9 @@ func readJSON(text []byte) []*yaml.Node {
 	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
-	open, line, offset := []*yaml.Node{{}}, 1, int64(0)
+	open := []*yaml.Node{{}}
+	line := 1
+	offset := int64(0)
 	for {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) && len(open) == 1 {
@@ -32,8 +34,10 @@ func readJSON(text []byte) []*yaml.Node {
 		}
 		line += bytes.Count(text[offset:decoder.InputOffset()], []byte("\n"))
 		offset = decoder.InputOffset()
-		n, parent := jsonNode(token), open[len(open)-1]
-		n.Line, parent.Content = line, append(parent.Content, n)
+		n := jsonNode(token)
+		parent := open[len(open)-1]
+		n.Line = line
+		parent.Content = append(parent.Content, n)
 		if n.Kind != yaml.ScalarNode {
 			open = append(open, n)
 		}

@@ -85,7 +85,8 @@ func (n *Node) Is(k Kind) bool { return n != nil && n.Kind == k }
 
 // Str returns the text of the scalar at keys, or "".
 func (n *Node) Str(keys ...string) string {
-	if n = n.Get(keys...); n == nil || n.Kind == Null {
+	n = n.Get(keys...)
+	if n == nil || n.Kind == Null {
 		return ""
 	}
 	return n.Text
@@ -93,7 +94,8 @@ func (n *Node) Str(keys ...string) string {
 
 // Int returns the whole number at keys, or fallback.
 func (n *Node) Int(fallback int, keys ...string) int {
-	if n = n.Get(keys...); n.Is(Number) {
+	n = n.Get(keys...)
+	if n.Is(Number) {
 		if i, err := strconv.Atoi(n.Literal()); err == nil {
 			return i
 		}
@@ -103,7 +105,8 @@ func (n *Node) Int(fallback int, keys ...string) int {
 
 // Items returns the children of the map or list at keys.
 func (n *Node) Items(keys ...string) []*Node {
-	if n = n.Get(keys...); n == nil {
+	n = n.Get(keys...)
+	if n == nil {
 		return nil
 	}
 	return n.Kids

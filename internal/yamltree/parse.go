@@ -51,7 +51,8 @@ func ParseChunks(chunks []Chunk) ([]*Node, diag.List) {
 	var all parsed
 	used := new(budget)
 	for _, part := range parallel.Map(chunks, func(c Chunk) parsed { return parseChunk(c, used) }) {
-		all.docs, all.problems = append(all.docs, part.docs...), append(all.problems, part.problems...)
+		all.docs = append(all.docs, part.docs...)
+		all.problems = append(all.problems, part.problems...)
 	}
 	if err := used.check(); err != nil {
 		return nil, diag.From(err)
@@ -87,7 +88,8 @@ func parseWhole(c Chunk, used *budget) (result parsed) {
 	roots := readJSON(c.Text)
 	if roots == nil {
 		var err error
-		if roots, err = readYAML(c.Text); err != nil {
+		roots, err = readYAML(c.Text)
+		if err != nil {
 			return parsed{problems: diag.List{syntaxProblem(err, c.Line)}}
 		}
 	}
@@ -129,7 +131,8 @@ func syntaxProblem(err error, firstLine int) diag.Problem {
 	p := diag.Problem{Line: firstLine + 1, Message: strings.TrimPrefix(err.Error(), "yaml: ")}
 	if m := syntaxLine().FindStringSubmatch(p.Message); m != nil {
 		line, _ := strconv.Atoi(m[1])
-		p.Line, p.Message = firstLine+line, p.Message[len(m[0]):]
+		p.Line = firstLine + line
+		p.Message = p.Message[len(m[0]):]
 	}
 	switch {
 	case strings.HasPrefix(p.Message, "unknown anchor"):

@@ -10,12 +10,15 @@ import (
 func (n *Node) Locate(path string) (*Node, bool) {
 	for path != "" && n != nil {
 		var step string
-		if path = strings.TrimPrefix(path, "."); strings.HasPrefix(path, "[") {
+		path = strings.TrimPrefix(path, ".")
+		if strings.HasPrefix(path, "[") {
 			step, path, _ = strings.Cut(path[1:], "]")
 		} else if end := strings.IndexAny(path, ".["); end >= 0 {
-			step, path = path[:end], path[end:]
+			step = path[:end]
+			path = path[end:]
 		} else {
-			step, path = path, ""
+			step = path
+			path = ""
 		}
 		kid := n.Get(step)
 		if i, err := strconv.Atoi(step); err == nil && n.Kind == List && i >= 0 && i < len(n.Kids) {

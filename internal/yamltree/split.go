@@ -47,17 +47,23 @@ func Split(data []byte) ([]Chunk, diag.List) {
 		return nil, diag.List{{Line: line, Message: "merge conflict marker; finish the merge"}}
 	}
 	var chunks []Chunk
-	start, startLine, offset, line, directive := 0, 0, 0, 0, false
+	start := 0
+	startLine := 0
+	offset := 0
+	line := 0
+	directive := false
 	for text := range bytes.Lines(data) {
 		if rest, ok := bytes.CutPrefix(text, []byte("---")); ok && (len(rest) == 0 || rest[0] <= ' ') {
 			if !directive && offset > start {
 				chunks = append(chunks, Chunk{data[start:offset], startLine})
-				start, startLine = offset, line
+				start = offset
+				startLine = line
 			}
 			directive = false
 		}
 		directive = directive || text[0] == '%'
-		offset, line = offset+len(text), line+1
+		offset = offset + len(text)
+		line = line + 1
 	}
 	return append(chunks, Chunk{data[start:], startLine}), nil
 }

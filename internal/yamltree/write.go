@@ -79,7 +79,8 @@ func appendBlock(out []byte, s string, indent int) []byte {
 	case strings.HasSuffix(s, "\n"):
 		out = append(out, "|\n"...)
 	default:
-		out, s = append(out, "|-\n"...), s+"\n"
+		out = append(out, "|-\n"...)
+		s = s + "\n"
 	}
 	for line := range strings.Lines(s) {
 		if line != "\n" {

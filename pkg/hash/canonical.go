@@ -102,7 +102,8 @@ func appendMap(out []byte, n *yamltree.Node, where place) []byte {
 		if kid.Kind == yamltree.Null || where.omits(kid) {
 			continue
 		}
-		start, below := len(out), where.below(kid.Key)
+		start := len(out)
+		below := where.below(kid.Key)
 		if start > first {
 			out = append(out, ',')
 		}

@@ -7,7 +7,8 @@ import (
 	"render.gitops.dev/render/pkg/hash"
 )
 
-// These vectors are a stored format: changing one restarts every pod. They were computed from docs/hashes.md, apart from this code.
+// These vectors are a stored format: changing one restarts every pod. They were computed from docs/hashes.md,
+// apart from this code.
 func TestVectors(t *testing.T) {
 	configMap := hash.ConfigMap(map[string][]byte{"WORKERS": []byte("4"), "LOG_LEVEL": []byte("info")})
 	secret, err := hash.Secret("shop", map[string][]byte{"password": []byte("hunter2")})

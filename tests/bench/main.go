@@ -52,7 +52,8 @@ func compare(only string) error {
 		if err != nil {
 			return err
 		}
-		if fmt.Println(line); !met {
+		fmt.Println(line)
+		if !met {
 			missed = append(missed, r.name)
 		}
 	}

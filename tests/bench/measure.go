@@ -34,14 +34,16 @@ func run(dir, command string) (sample, error) {
 	}
 	var stderr bytes.Buffer
 	cmd := exec.Command(args[0], args[1:]...)
-	cmd.Dir, cmd.Stderr = dir, &stderr
+	cmd.Dir = dir
+	cmd.Stderr = &stderr
 	if name, ok := strings.CutPrefix(args[len(args)-1], "<"); ok {
 		in, err := os.Open(filepath.Join(dir, name))
 		if err != nil {
 			return sample{}, err
 		}
 		defer in.Close()
-		cmd.Stdin, cmd.Args = in, args[:len(args)-1]
+		cmd.Stdin = in
+		cmd.Args = args[:len(args)-1]
 	}
 	start := time.Now()
 	if err := cmd.Run(); err != nil {
@@ -93,12 +95,14 @@ func (r row) measure(dir string) (line string, met bool, err error) {
 		return "", false, err
 	}
 	speed := peer.wall.Seconds() / ours.wall.Seconds()
-	ratio, floor := fmt.Sprintf("%.1fx faster", speed), fmt.Sprintf("%.0fx", r.floor)
+	ratio := fmt.Sprintf("%.1fx faster", speed)
+	floor := fmt.Sprintf("%.0fx", r.floor)
 	switch {
 	case r.floor == 0:
 		floor = "none"
 	case r.floor < 1:
-		ratio, floor = fmt.Sprintf("%.1fx the time, %.1fx the memory", 1/speed, ours.mib/peer.mib), fmt.Sprintf("at most %.0fx", 1/r.floor)
+		ratio = fmt.Sprintf("%.1fx the time, %.1fx the memory", 1/speed, ours.mib/peer.mib)
+		floor = fmt.Sprintf("at most %.0fx", 1/r.floor)
 	case r.memoryFloor > 0:
 		floor += ", in less memory"
 	}

@@ -232,7 +232,8 @@ func (a *app) sizes() map[string]string {
 func uids(t *testing.T, namespace, apiVersion, kind string) map[string]types.UID {
 	t.Helper()
 	var list metav1.PartialObjectMetadataList
-	list.APIVersion, list.Kind = apiVersion, kind+"List"
+	list.APIVersion = apiVersion
+	list.Kind = kind + "List"
 	check(t, cluster.client.List(t.Context(), &list, client.InNamespace(namespace)))
 	found := map[string]types.UID{}
 	for _, item := range list.Items {

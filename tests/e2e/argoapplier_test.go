@@ -12,7 +12,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// argo runs what Argo CD's engine runs: kubectl apply by wave, with --force where the target or the live object says so.
+// argo runs what Argo CD's engine runs: kubectl apply by wave,
+// with --force where the target or the live object says so.
 type argo struct{ applied []*manifest }
 
 // trackingID marks what Argo CD has applied, which is all that it ever prunes.
@@ -74,7 +75,8 @@ func applyWave(a *app, objects []*manifest) error {
 		}
 		text, err := ssautils.ObjectsToYAML(batch)
 		check(a.T, err)
-		if _, err = piped("", text, "kubectl", "apply", "--validate=false", flags[i], "-f", "-"); err != nil {
+		_, err = piped("", text, "kubectl", "apply", "--validate=false", flags[i], "-f", "-")
+		if err != nil {
 			return err
 		}
 	}
@@ -84,7 +86,8 @@ func applyWave(a *app, objects []*manifest) error {
 // prune deletes those of objects whose live copy allows it.
 func prune(a *app, objects []*manifest, allows func(*manifest) bool) {
 	for _, o := range objects {
-		if o = live(a.Context(), o); o.GetAnnotations()[trackingID] != "" && allows(o) {
+		o = live(a.Context(), o)
+		if o.GetAnnotations()[trackingID] != "" && allows(o) {
 			err := cluster.client.Delete(a.Context(), o, client.PropagationPolicy(metav1.DeletePropagationForeground))
 			check(a.T, client.IgnoreNotFound(err))
 		}

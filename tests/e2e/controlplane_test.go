@@ -105,14 +105,18 @@ clusters: [{name: test, cluster: {server: "https://127.0.0.1:%d", certificate-au
 }
 
 func (c *controlPlane) connect(ctx context.Context) (err error) {
-	if c.config, err = clientcmd.BuildConfigFromFlags("", filepath.Join(c.dir, "kubeconfig")); err != nil {
+	c.config, err = clientcmd.BuildConfigFromFlags("", filepath.Join(c.dir, "kubeconfig"))
+	if err != nil {
 		return err
 	}
-	c.config.QPS, c.config.WarningHandler = -1, rest.NoWarnings{}
-	if c.api, err = kubernetes.NewForConfig(c.config); err != nil {
+	c.config.QPS = -1
+	c.config.WarningHandler = rest.NoWarnings{}
+	c.api, err = kubernetes.NewForConfig(c.config)
+	if err != nil {
 		return err
 	}
-	if err = c.api.Discovery().RESTClient().Get().AbsPath("/readyz").Do(ctx).Error(); err != nil {
+	err = c.api.Discovery().RESTClient().Get().AbsPath("/readyz").Do(ctx).Error()
+	if err != nil {
 		return err
 	}
 	c.client, err = client.New(c.config, client.Options{})
@@ -127,8 +131,11 @@ func (c *controlPlane) launch(line string) error {
 	}
 	defer logs.Close()
 	cmd := exec.Command(args[0], args[1:]...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = c.dir, logs, logs
-	if err = cmd.Start(); err == nil {
+	cmd.Dir = c.dir
+	cmd.Stdout = logs
+	cmd.Stderr = logs
+	err = cmd.Start()
+	if err == nil {
 		c.processes = append(c.processes, cmd)
 	}
 	return err

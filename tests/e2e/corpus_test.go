@@ -29,7 +29,8 @@ func parse(t *testing.T, text string) (objects []*manifest) {
 		data, err := yaml.YAMLToJSON(doc)
 		check(t, err)
 		o := new(manifest)
-		if check(t, utiljson.Unmarshal(data, &o.Object)); len(o.Object) > 0 {
+		check(t, utiljson.Unmarshal(data, &o.Object))
+		if len(o.Object) > 0 {
 			objects = append(objects, o)
 		}
 	}
@@ -86,7 +87,8 @@ func TestTheCorpusPassesThroughWhole(t *testing.T) {
 			for _, o := range parse(t, out) {
 				got = append(got, withoutMarks(o))
 			}
-			if total += len(got); len(got) != len(want) {
+			total += len(got)
+			if len(got) != len(want) {
 				t.Errorf("%d objects went in and %d came out", len(want), len(got))
 			}
 			for _, o := range want {
@@ -107,7 +109,8 @@ func TestSpecHashMatchesLibraryGo(t *testing.T) {
 	for _, row := range rows {
 		want, object, _ := strings.Cut(row, "\t")
 		out, err := piped("", object, "render", "build", "-", "--spec-hash")
-		if check(t, err); parse(t, out)[0].GetAnnotations()["operator.openshift.io/spec-hash"] != want {
+		check(t, err)
+		if parse(t, out)[0].GetAnnotations()["operator.openshift.io/spec-hash"] != want {
 			t.Errorf("want %s for:\n%s", want, out)
 		}
 	}

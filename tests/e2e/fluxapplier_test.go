@@ -86,7 +86,8 @@ func (f *flux) kustomizations(a *app) (found []kustomizev1.Kustomization) {
 	return slices.DeleteFunc(list.Items, func(k kustomizev1.Kustomization) bool { return k.Spec.SourceRef.Name != a.namespace })
 }
 
-// await returns once every Kustomization has applied the newest revision, or one that is not waiting for another has failed.
+// await returns once every Kustomization has applied the newest revision,
+// or one that is not waiting for another has failed.
 func (f *flux) await(a *app) (failure error) {
 	a.Helper()
 	var all []kustomizev1.Kustomization

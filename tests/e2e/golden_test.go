@@ -59,7 +59,8 @@ func TestTheServerAcceptsEveryGoldenDirectoryWithNoWarning(t *testing.T) {
 	installCRDs(t)
 	var warned warnings
 	config := rest.CopyConfig(cluster.config)
-	config.WarningHandler, config.WarningHandlerWithContext = nil, &warned
+	config.WarningHandler = nil
+	config.WarningHandlerWithContext = &warned
 	strict, err := client.New(config, client.Options{})
 	check(t, err)
 	count := 0
@@ -74,7 +75,8 @@ func TestTheServerAcceptsEveryGoldenDirectoryWithNoWarning(t *testing.T) {
 				}}, metav1.CreateOptions{})
 				check(t, client.IgnoreAlreadyExists(err))
 			}
-			count, warned = count+1, nil
+			count = count + 1
+			warned = nil
 			if err := strict.Create(t.Context(), o, client.DryRunAll, client.FieldValidation("Strict")); err != nil && !apierrors.IsAlreadyExists(err) {
 				t.Errorf("%s: %v", path, err)
 			}
@@ -95,7 +97,8 @@ func TestTheHelmExampleIsWhatHelmGives(t *testing.T) {
 
 	resized := run(t, root, "helm", "template", "queue", "examples/helm/chart", "--namespace", "queue", "--set", "size=16Gi")
 	out, err := piped(root, resized, "render", "build", "-", "--lock", "examples/helm/templated.yaml.lock")
-	if check(t, err); !strings.Contains(out, "replace-force: volumeClaimTemplates[data] storage 8Gi -> 16Gi") {
+	check(t, err)
+	if !strings.Contains(out, "replace-force: volumeClaimTemplates[data] storage 8Gi -> 16Gi") {
 		t.Errorf("a resize in the chart's values is not armed:\n%s", out)
 	}
 }

@@ -39,7 +39,8 @@ func operatorStatus(available, degraded, progressing, version string) string {
 	return text + "versions: [{name: operator, version: " + version + "}]"
 }
 
-// liveOperator applies the example's ClusterOperator under the real CRD, gives it a status, and returns the server's copy.
+// liveOperator applies the example's ClusterOperator under the real CRD, gives it a status,
+// and returns the server's copy.
 func liveOperator(t *testing.T, statusYAML string) *manifest {
 	installCRDs(t)
 	o := parse(t, read(t, glob(t, root, "tests/golden/baremetal-operator/*clusteroperator*")[0]))[0]
@@ -78,7 +79,8 @@ func TestFluxWaitsForAClusterOperator(t *testing.T) {
 			poller := polling.NewStatusPoller(cluster.client, cluster.client.RESTMapper(), polling.Options{CustomStatusReaders: []engine.StatusReader{newReader(cluster.client.RESTMapper())}})
 			event := <-poller.Poll(ctx, object.ObjMetadataSet{object.UnstructuredToObjMetadata(o)}, polling.PollOptions{PollInterval: time.Second})
 			// An error of the poller would fail the Kustomization; any status but Current only holds it.
-			if check(t, event.Error); (event.Resource.Status == status.CurrentStatus) != state.ready || event.Resource.Status == status.FailedStatus {
+			check(t, event.Error)
+			if (event.Resource.Status == status.CurrentStatus) != state.ready || event.Resource.Status == status.FailedStatus {
 				t.Errorf("status %s (%v), want ready %t", event.Resource.Status, event.Resource.Error, state.ready)
 			}
 		})

@@ -39,12 +39,14 @@ func TestMakeDist(t *testing.T) {
 	dist := t.TempDir()
 	run(t, root, "make", "dist", "DIST="+dist, "VERSION=v1.2.3")
 	native := filepath.Join(dist, "render-linux-"+runtime.GOARCH)
-	if doesTheMainJob(t, native); run(t, "", native, "version") != "render v1.2.3\n" {
+	doesTheMainJob(t, native)
+	if run(t, "", native, "version") != "render v1.2.3\n" {
 		t.Error("the version is not stamped")
 	}
 	for _, path := range glob(t, dist, "render-linux-*") {
 		binary, err := elf.Open(path)
-		if check(t, err); binary.Section(".interp") != nil {
+		check(t, err)
+		if binary.Section(".interp") != nil {
 			t.Errorf("%s is not static", path)
 		}
 	}

@@ -1,4 +1,5 @@
-// Package e2e tests render against the real tools: a control plane, Flux's controller, kubectl, helm, oc, sops and actionlint.
+// Package e2e tests render against the real tools: a control plane, Flux's controller, kubectl, helm, oc,
+// sops and actionlint.
 // They must be on PATH, and RENDER_CORPUS must name the corpus of other projects' manifests. .ci/run sees to both.
 package e2e
 
@@ -57,7 +58,9 @@ func command(dir string, args ...string) (string, error) { return piped(dir, "",
 func piped(dir, stdin string, args ...string) (string, error) {
 	var stderr strings.Builder
 	cmd := exec.Command(args[0], args[1:]...)
-	cmd.Dir, cmd.Stdin, cmd.Stderr = dir, strings.NewReader(stdin), &stderr
+	cmd.Dir = dir
+	cmd.Stdin = strings.NewReader(stdin)
+	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
 		err = fmt.Errorf("%s: %w\n%s", strings.Join(args, " "), err, &stderr)

@@ -84,7 +84,8 @@ func (n *nodes) pod(ctx context.Context, pod *corev1.Pod, gone bool) {
 	if ready := n.ready[pod.Namespace]; !gone && isReady(pod) {
 		ready[pod.UID] = true
 	} else if ready[pod.UID] {
-		if delete(ready, pod.UID); len(ready) == 0 {
+		delete(ready, pod.UID)
+		if len(ready) == 0 {
 			n.outages[pod.Namespace]++
 		}
 	}

@@ -52,7 +52,8 @@ func checkPayloadRules(t *testing.T, dir string) {
 }
 
 func TestOcAssemblesTheOperatorExamples(t *testing.T) {
-	in, out := t.TempDir(), filepath.Join(t.TempDir(), "payload")
+	in := t.TempDir()
+	out := filepath.Join(t.TempDir(), "payload")
 	var tags []any
 	for name, path := range map[string]string{
 		"cluster-baremetal-operator": "baremetal-operator", "ebs": "csi-driver", "apiserver": "apiserver/after.yaml",
@@ -94,7 +95,8 @@ func TestRealOperatorsKeepTheirOrderInAPayload(t *testing.T) {
 	for _, dir := range glob(t, corpus(t, "operators/*")) {
 		t.Run(filepath.Base(dir), func(t *testing.T) {
 			// oc puts a file that has no run level at level 50, under its operator's name.
-			asPayload, out := t.TempDir(), filepath.Join(t.TempDir(), "out")
+			asPayload := t.TempDir()
+			out := filepath.Join(t.TempDir(), "out")
 			for _, file := range glob(t, dir, "*.yaml") {
 				name := filepath.Base(file)
 				if !strings.HasPrefix(name, "0000_") {

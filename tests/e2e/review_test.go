@@ -30,7 +30,8 @@ func replace(t *testing.T, path, old, with string) {
 	write(t, path, strings.Replace(read(t, path), old, with, 1))
 }
 
-// runWorkflow runs the commands of the workflow's steps as GitHub would. It returns the step that failed, and the comment.
+// runWorkflow runs the commands of the workflow's steps as GitHub would. It returns the step that failed,
+// and the comment.
 func runWorkflow(t *testing.T, dir, base string) (failed, comment string) {
 	var workflow struct {
 		Jobs map[string]struct{ Steps []struct{ Name, Run string } }
@@ -39,14 +40,16 @@ func runWorkflow(t *testing.T, dir, base string) (failed, comment string) {
 	binary, err := exec.LookPath("render")
 	check(t, err)
 	// gh needs GitHub, so this one only keeps the comment's body, its last argument.
-	temp, tools := t.TempDir(), t.TempDir()
+	temp := t.TempDir()
+	tools := t.TempDir()
 	write(t, filepath.Join(tools, "gh"), "#!/bin/sh\nfor body; do :; done\ncp \"$body\" \"$RUNNER_TEMP/comment\"\n")
 	write(t, filepath.Join(temp, "comment"), "")
 	write(t, filepath.Join(temp, "path"), "")
 	path := strings.TrimPrefix(os.Getenv("PATH"), filepath.Dir(binary)+":") // the workflow must install render itself
 	for _, step := range workflow.Jobs["review"].Steps {
 		cmd := exec.Command("bash", "-e", "-c", step.Run)
-		cmd.Dir, cmd.Env = dir, append(os.Environ(), "BASE="+base, "RENDER_URL=file://"+binary, "RUNNER_TEMP="+temp, "PULL_REQUEST=1",
+		cmd.Dir = dir
+		cmd.Env = append(os.Environ(), "BASE="+base, "RENDER_URL=file://"+binary, "RUNNER_TEMP="+temp, "PULL_REQUEST=1",
 			"GITHUB_PATH="+filepath.Join(temp, "path"), "GITHUB_STEP_SUMMARY="+filepath.Join(temp, "summary"),
 			"PATH="+strings.Join(append(strings.Fields(read(t, temp, "path")), tools, path), ":"))
 		if out, err := cmd.CombinedOutput(); err != nil {
@@ -96,9 +99,11 @@ func TestTheArgoPatchesApplyToItsRealManifests(t *testing.T) {
 	check(t, os.CopyFS(dir, os.DirFS(filepath.Join(root, "examples/argocd"))))
 	write(t, filepath.Join(dir, "install.yaml"), read(t, corpus(t, "apps/argo-cd/install.yaml")))
 	write(t, filepath.Join(dir, "kustomization.yaml"), "resources: [install.yaml]\npatches: [{path: repo-server-patch.yaml}, {path: argocd-cm-patch.yaml}]\n")
-	namespace, checked := newNamespace(t), 0
+	namespace := newNamespace(t)
+	checked := 0
 	for _, o := range parse(t, run(t, dir, "render", "build", ".")) {
-		if o.SetNamespace(namespace); o.GetKind() == "CustomResourceDefinition" {
+		o.SetNamespace(namespace)
+		if o.GetKind() == "CustomResourceDefinition" {
 			check(t, cluster.client.Create(t.Context(), o))
 		} else if o.GetKind() == "Deployment" && o.GetName() == "argocd-repo-server" {
 			check(t, cluster.client.Create(t.Context(), o, client.DryRunAll))

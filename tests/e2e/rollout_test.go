@@ -33,7 +33,8 @@ func (a *app) servesEveryPod() {
 	service, err := cluster.api.CoreV1().Services(a.namespace).Get(a.Context(), "server", metav1.GetOptions{})
 	check(a.T, err)
 	selected, err := cluster.api.CoreV1().Pods(a.namespace).List(a.Context(), metav1.ListOptions{LabelSelector: labels.FormatLabels(service.Spec.Selector)})
-	if check(a.T, err); len(selected.Items) < 2 || len(selected.Items) != len(a.pods()) {
+	check(a.T, err)
+	if len(selected.Items) < 2 || len(selected.Items) != len(a.pods()) {
 		a.Fatalf("the Service selects %d of %d pods", len(selected.Items), len(a.pods()))
 	}
 }

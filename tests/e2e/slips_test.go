@@ -31,7 +31,11 @@ func slip(r *rand.Rand, doc *yamltree.Node) {
 	remove := func() {
 		at.parent.Kids = slices.DeleteFunc(at.parent.Kids, func(kid *yamltree.Node) bool { return kid == n })
 	}
-	become := func(value yamltree.Node) { n.Kind, n.Text, n.Kids = value.Kind, value.Text, value.Kids }
+	become := func(value yamltree.Node) {
+		n.Kind = value.Kind
+		n.Text = value.Text
+		n.Kids = value.Kids
+	}
 	switch kind := r.IntN(12); {
 	case kind == 0:
 		remove()

@@ -22,8 +22,10 @@ func (a *app) db(size string, more ...string) string {
 // recreates fails the test unless step gives the StatefulSet a new UID and its claims none.
 func (a *app) recreates(what string, step func()) {
 	a.Helper()
-	before, claims := a.sets(), a.claims()
-	if step(); len(a.sets()) != 1 || maps.Equal(a.sets(), before) {
+	before := a.sets()
+	claims := a.claims()
+	step()
+	if len(a.sets()) != 1 || maps.Equal(a.sets(), before) {
 		a.Fatalf("%s did not recreate the StatefulSet", what)
 	}
 	same(a.T, "claims after "+what, a.claims(), claims)
@@ -32,7 +34,8 @@ func (a *app) recreates(what string, step func()) {
 // keeps fails the test if step gives the StatefulSet or a claim a new UID.
 func (a *app) keeps(what string, step func()) {
 	a.Helper()
-	before, claims := a.sets(), a.claims()
+	before := a.sets()
+	claims := a.claims()
 	step()
 	same(a.T, "StatefulSet after "+what, a.sets(), before)
 	same(a.T, "claims after "+what, a.claims(), claims)
@@ -93,7 +96,8 @@ func TestSkippedCommitsAndRevertsStillRecreate(t *testing.T) {
 
 func TestExpandGrowsClaimsInPlace(t *testing.T) {
 	underBothAppliers(t, func(t *testing.T, applier applier) {
-		a, expand := newApp(t, applier), "storageChange: expand"
+		a := newApp(t, applier)
+		expand := "storageChange: expand"
 		a.ship(a.db("10Gi", expand))
 		pods := a.pods()
 		a.keeps("growth", func() { a.ship(a.db("20Gi", expand)) })
@@ -115,7 +119,8 @@ func TestExpandGrowsClaimsInPlace(t *testing.T) {
 
 func TestDiscardReplacesTheClaims(t *testing.T) {
 	underBothAppliers(t, func(t *testing.T, applier applier) {
-		a, discard := newApp(t, applier), "storageChange: discard"
+		a := newApp(t, applier)
+		discard := "storageChange: discard"
 		fresh := func(size string) {
 			t.Helper()
 			old := a.claims()
@@ -136,7 +141,8 @@ func TestDiscardReplacesTheClaims(t *testing.T) {
 			t.Fatalf("on an emptyDir: claims %v, pods %v", a.claims(), a.pods())
 		}
 		a.settle()
-		if fresh("7Gi"); len(a.claims()) != 2 {
+		fresh("7Gi")
+		if len(a.claims()) != 2 {
 			t.Fatalf("back on claims: %v", a.claims())
 		}
 	})
@@ -249,15 +255,18 @@ func TestSettleFromTheClusterArmsOnlyWhatChanged(t *testing.T) {
 		a.ship(config("10Gi"))
 		lock := read(t, a.dir, "app.yaml.lock")
 		run(t, a.dir, "git", "rm", "-q", "app.yaml.lock")
-		if a.settle(a.fromCluster()...); a.isArmed() || read(t, a.dir, "app.yaml.lock") != lock {
+		a.settle(a.fromCluster()...)
+		if a.isArmed() || read(t, a.dir, "app.yaml.lock") != lock {
 			t.Fatalf("the lock from the cluster differs:\n%s\nwant:\n%s", read(t, a.dir, "app.yaml.lock"), lock)
 		}
 		a.commit(config("20Gi"))
-		if a.settle(a.fromCluster()...); !a.isArmed() {
+		a.settle(a.fromCluster()...)
+		if !a.isArmed() {
 			t.Fatal("settle --from disarmed a change that has not shipped")
 		}
 		a.sync()
-		if a.settle(a.fromCluster()...); a.isArmed() {
+		a.settle(a.fromCluster()...)
+		if a.isArmed() {
 			t.Fatal("settle --from left a shipped change armed")
 		}
 	})

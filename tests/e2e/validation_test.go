@@ -57,7 +57,8 @@ func serverRefuses(t *testing.T, namespace string, doc *yamltree.Node) error {
 	err := cluster.client.Create(t.Context(), o.DeepCopy(), client.DryRunAll)
 	// A dry run allocates no node port, so it does not check one.
 	if err == nil && doc.Find(func(n *yamltree.Node) bool { return n.Key == "nodePort" }) != nil {
-		if err = cluster.client.Create(t.Context(), o); err == nil {
+		err = cluster.client.Create(t.Context(), o)
+		if err == nil {
 			check(t, cluster.client.Delete(t.Context(), o))
 		}
 	}
@@ -86,7 +87,8 @@ func (c *tally) judge(t *testing.T, doc *yamltree.Node, render, server error) {
 }
 
 func (c *tally) report(t *testing.T) {
-	if t.Logf("%+v", *c); c.accepted < *slips/10 || c.refused < *slips/20 {
+	t.Logf("%+v", *c)
+	if c.accepted < *slips/10 || c.refused < *slips/20 {
 		t.Error("too few of one outcome to prove anything")
 	}
 }
@@ -102,7 +104,8 @@ func renderRefuses(doc *yamltree.Node) (*yamltree.Node, error) {
 
 func TestRenderRefusesTheSameManifestsAsTheServer(t *testing.T) {
 	t.Parallel()
-	namespace, r := newNamespace(t), rand.New(rand.NewPCG(*slipSeed, 1))
+	namespace := newNamespace(t)
+	r := rand.New(rand.NewPCG(*slipSeed, 1))
 	checked := func(o *kube.Object) bool {
 		return o.Facts.Rank == kinds.RankWorkload || slices.Contains([]kinds.GroupKind{kinds.Claim, kinds.Service, kinds.Budget, kinds.Autoscaler}, o.GroupKind) ||
 			(o.GroupKind == kinds.ConfigMap && len(o.Node.AppendYAML(nil)) < 2000)
@@ -123,7 +126,8 @@ func TestRenderRefusesTheSameManifestsAsTheServer(t *testing.T) {
 func TestRenderRefusesTheSameConfigsAsTheServer(t *testing.T) {
 	installCRDs(t)
 	t.Parallel()
-	namespace, r := newNamespace(t), rand.New(rand.NewPCG(*slipSeed, 2))
+	namespace := newNamespace(t)
+	r := rand.New(rand.NewPCG(*slipSeed, 2))
 	configs := seeds(t, namespace, func(o *kube.Object) bool {
 		return o.GroupKind == kinds.Workload && o.Node.Get("spec", "image") != nil
 	},

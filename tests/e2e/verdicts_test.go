@@ -104,19 +104,26 @@ func TestVerdictsAgreeWithTheServer(t *testing.T) {
 	for kind, s := range shapes {
 		t.Run(kind, func(t *testing.T) {
 			t.Parallel()
-			namespace, r, seen := newNamespace(t), rand.New(rand.NewPCG(6, uint64(len(kind)))), map[string]bool{}
+			namespace := newNamespace(t)
+			r := rand.New(rand.NewPCG(6, uint64(len(kind))))
+			seen := map[string]bool{}
 			holes := slices.Sorted(maps.Keys(s.holes))
 			for _, hole := range holes {
 				for i := range 2 * len(s.holes[hole]) {
-					texts, before, after := s.holes[hole], s.text, s.text
-					from, to := texts[i/2], texts[(i/2+1)%len(texts)]
+					texts := s.holes[hole]
+					before := s.text
+					after := s.text
+					from := texts[i/2]
+					to := texts[(i/2+1)%len(texts)]
 					if i%2 == 1 {
 						from, to = to, from
 					}
-					before, after = fillHole(before, hole, from), fillHole(after, hole, to)
+					before = fillHole(before, hole, from)
+					after = fillHole(after, hole, to)
 					for _, other := range holes {
 						text := pick(r, s.holes[other]...)
-						before, after = fillHole(before, other, text), fillHole(after, other, text)
+						before = fillHole(before, other, text)
+						after = fillHole(after, other, text)
 					}
 					seen[comparePair(t, namespace, kind, before, after)] = true
 				}
@@ -138,10 +145,12 @@ func comparePair(t *testing.T, namespace, kind, before, after string) string {
 	head := fmt.Sprintf("apiVersion: %s\nkind: %s\nmetadata: {name: pair-%d, namespace: %s}\n", apiVersion, kind, number, namespace)
 	// Controllers in one namespace must not fight over each other's pods.
 	own := strings.NewReplacer("app: a", fmt.Sprint("app: a", number))
-	before, after = own.Replace(before), own.Replace(after)
+	before = own.Replace(before)
+	after = own.Replace(after)
 	if strings.Contains(before+after, "ADDRESS") {
 		address := fmt.Sprint(10 + addressesUsed.Add(1))
-		before, after = strings.ReplaceAll(before, "ADDRESS", address), strings.ReplaceAll(after, "ADDRESS", address)
+		before = strings.ReplaceAll(before, "ADDRESS", address)
+		after = strings.ReplaceAll(after, "ADDRESS", address)
 	}
 	dir := t.TempDir()
 	write(t, filepath.Join(dir, "old.yaml"), head+before)

@@ -1,4 +1,5 @@
-// Package fleet writes the same components as Workloads, as a Helm chart and as plain kustomize, for benchmarks and tests.
+// Package fleet writes the same components as Workloads, as a Helm chart and as plain kustomize,
+// for benchmarks and tests.
 // Each is a Deployment (every fifth a StatefulSet with a claim), a Service, an account, a ConfigMap and a budget.
 package fleet
 

@@ -1,4 +1,5 @@
-// Package cvo is all that render knows of OpenShift's cluster-version operator, and of the payload that oc makes for it.
+// Package cvo is all that render knows of OpenShift's cluster-version operator,
+// and of the payload that oc makes for it.
 package cvo
 
 import (

@@ -78,7 +78,8 @@ func (o Options) substituteFrom() (refs []reference) {
 	for _, given := range o.SubstituteFrom {
 		kind, name, found := strings.Cut(given, "/")
 		if !found {
-			kind, name = "ConfigMap", given
+			kind = "ConfigMap"
+			name = given
 		}
 		refs = append(refs, reference{Kind: kind, Name: name})
 	}

@@ -28,13 +28,17 @@ func edit(text []byte, values []value) ([]byte, error) {
 		for _, key := range v.path {
 			n = child(n, key, isJSON)
 		}
-		n.Kind, n.Tag, n.Value, n.Alias = yaml.ScalarNode, yaml.NodeTagString, v.text, nil
+		n.Kind = yaml.ScalarNode
+		n.Tag = yaml.NodeTagString
+		n.Value = v.text
+		n.Alias = nil
 		if isJSON || yaml.IsValueNonString(v.text) {
 			n.Style = yaml.DoubleQuotedStyle
 		}
 	}
 	out, err := yaml.Marshal(doc.Document())
-	if out = append(marker, out...); bytes.Contains(text, []byte("\r\n")) {
+	out = append(marker, out...)
+	if bytes.Contains(text, []byte("\r\n")) {
 		out = bytes.ReplaceAll(out, []byte("\n"), []byte("\r\n"))
 	}
 	return out, err
@@ -47,7 +51,10 @@ func child(n *yaml.Node, key string, isJSON bool) *yaml.Node {
 		n.Anchor = ""
 	}
 	if len(n.Content) == 0 {
-		n.Kind, n.Tag, n.Value, n.Style = yaml.MappingNode, "", "", 0
+		n.Kind = yaml.MappingNode
+		n.Tag = ""
+		n.Value = ""
+		n.Style = 0
 	}
 	for i := 0; i < len(n.Content); i += 2 {
 		if n.Content[i].Value == key {

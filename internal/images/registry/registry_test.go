@@ -78,7 +78,8 @@ func TestASetIsFilledAndPinnedAndKeepsItsComments(t *testing.T) {
 }
 
 func TestAFailureSaysWhyAndLeavesTheFileAsItWas(t *testing.T) {
-	host, closed := serve(t).Listener.Addr().String(), serve(t)
+	host := serve(t).Listener.Addr().String()
+	closed := serve(t)
 	closed.Close()
 	push(t, host+"/own:1", map[string][]byte{"a": nil})
 	for spec, want := range map[string]string{

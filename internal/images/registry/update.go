@@ -59,7 +59,8 @@ func (u *Update) file(ctx context.Context, name string) []output.Change {
 	chunks, _ := yamltree.Split(original) // it has just been parsed
 	var text, out []byte
 	for _, chunk := range chunks {
-		text, out = append(text, chunk.Text...), append(out, u.document(ctx, name, chunk)...)
+		text = append(text, chunk.Text...)
+		out = append(out, u.document(ctx, name, chunk)...)
 	}
 	if bytes.Equal(out, text) {
 		return nil
@@ -74,7 +75,8 @@ func (u *Update) document(ctx context.Context, file string, chunk yamltree.Chunk
 		return chunk.Text
 	}
 	set, problems := images.Read(objects[0])
-	u.sets, u.problems = append(u.sets, set.Source.Name), append(u.problems, problems...)
+	u.sets = append(u.sets, set.Source.Name)
+	u.problems = append(u.problems, problems...)
 	if problems != nil || (u.Set != "" && u.Set != set.Source.Name) {
 		return chunk.Text
 	}
@@ -102,7 +104,8 @@ func (u *Update) resolve(ctx context.Context, set images.Set) (values []value) {
 		}
 		return err != nil
 	}
-	release, canList := u.Release, set.Source.GroupKind == kinds.ImageSet
+	release := u.Release
+	canList := set.Source.GroupKind == kinds.ImageSet
 	if _, digest, pinned := strings.Cut(set.ReleaseImage, "@"); release != nil && pinned && !slices.Contains(release.Digests, digest) {
 		u.problems = append(u.problems, set.Source.Errorf("spec.releaseImage", "is not the release that --from describes; change it, or remove it")...)
 	}
@@ -125,7 +128,8 @@ func (u *Update) resolve(ctx context.Context, set images.Set) (values []value) {
 		values = append(values, value{[]string{"spec", "version"}, cmp.Or(release.Version, string(set.Version))})
 	}
 	for _, name := range slices.Sorted(maps.Keys(images)) {
-		ref, err := images[name], error(nil)
+		ref := images[name]
+		err := error(nil)
 		if u.Release == nil {
 			ref, err = pin(ctx, ref)
 		}

@@ -48,7 +48,8 @@ func becomes(o *kube.Object) kinds.GroupKind {
 }
 
 // Find returns the objects that id stands for: one, or its copies for different clusters.
-// Charts often leave the namespace to the applier on some objects only, so a blank one matches where that is unambiguous.
+// Charts often leave the namespace to the applier on some objects only,
+// so a blank one matches where that is unambiguous.
 func (g *Graph) Find(id kube.ID) []*kube.Object {
 	namesakes := g.byName[kindName{id.GroupKind, id.Name}]
 	if found := inNamespace(namesakes, id.Namespace); len(found) > 0 {

@@ -38,7 +38,8 @@ func (c *checker) deployment(at *field.Path, s *appsv1.DeploymentSpec) {
 	if r := s.Strategy.RollingUpdate; r != nil {
 		at = at.Child("strategy", "rollingUpdate")
 		c.must(s.Strategy.Type != appsv1.RecreateDeploymentStrategyType, at, "", "cannot go with type Recreate")
-		unavailable, surge := c.count(r.MaxUnavailable, 25, true, at, "maxUnavailable"), c.count(r.MaxSurge, 25, false, at, "maxSurge")
+		unavailable := c.count(r.MaxUnavailable, 25, true, at, "maxUnavailable")
+		surge := c.count(r.MaxSurge, 25, false, at, "maxSurge")
 		c.must(unavailable != 0 || surge != 0, at, "maxUnavailable", "cannot be 0 while maxSurge is 0")
 	}
 }
@@ -48,7 +49,8 @@ func (c *checker) daemonSet(at *field.Path, s *appsv1.DaemonSetSpec) {
 	oneOf(c, s.UpdateStrategy.Type, at, "updateStrategy.type", "", appsv1.RollingUpdateDaemonSetStrategyType, appsv1.OnDeleteDaemonSetStrategyType)
 	if r := s.UpdateStrategy.RollingUpdate; r != nil && s.UpdateStrategy.Type != appsv1.OnDeleteDaemonSetStrategyType {
 		at = at.Child("updateStrategy", "rollingUpdate")
-		unavailable, surge := c.count(r.MaxUnavailable, 1, true, at, "maxUnavailable"), c.count(r.MaxSurge, 0, true, at, "maxSurge")
+		unavailable := c.count(r.MaxUnavailable, 1, true, at, "maxUnavailable")
+		surge := c.count(r.MaxSurge, 0, true, at, "maxSurge")
 		c.must((unavailable == 0) != (surge == 0), at, "", "exactly one of maxUnavailable and maxSurge must be 0")
 	}
 }
@@ -56,7 +58,8 @@ func (c *checker) daemonSet(at *field.Path, s *appsv1.DaemonSetSpec) {
 func (c *checker) statefulSet(at *field.Path, s *appsv1.StatefulSetSpec) {
 	// The controller overwrites these two, so the server checks neither, nor revisionHistoryLimit.
 	template := s.Template
-	template.Spec.Hostname, template.Spec.Subdomain = "", ""
+	template.Spec.Hostname = ""
+	template.Spec.Subdomain = ""
 	c.controller(at, s.Replicas, s.MinReadySeconds, nil, s.Selector, &template, s.VolumeClaimTemplates)
 	c.optional(dnsLabel, s.ServiceName, at, "serviceName")
 	oneOf(c, s.PodManagementPolicy, at, "podManagementPolicy", "", appsv1.OrderedReadyPodManagement, appsv1.ParallelPodManagement)

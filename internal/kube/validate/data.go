@@ -11,7 +11,8 @@ import (
 // dataKeys checks one map of a ConfigMap or Secret, and returns its size.
 func dataKeys[V string | []byte](data map[string]V, invalid func(key string)) (size int) {
 	for key, value := range data {
-		if size += len(value); len(dataKey.problems(key)) > 0 {
+		size += len(value)
+		if len(dataKey.problems(key)) > 0 {
 			invalid(key)
 		}
 	}

@@ -21,7 +21,8 @@ var (
 func (c *checker) env(at *field.Path, k *corev1.Container) {
 	for i, v := range k.Env {
 		at := at.Child("env").Index(i)
-		if c.is(envName, v.Name, at, "name"); v.ValueFrom == nil {
+		c.is(envName, v.Name, at, "name")
+		if v.ValueFrom == nil {
 			continue
 		}
 		at = at.Child("valueFrom")
@@ -37,7 +38,8 @@ func (c *checker) env(at *field.Path, k *corev1.Container) {
 		}
 	}
 	for i := range k.EnvFrom {
-		at, from := at.Child("envFrom").Index(i), &k.EnvFrom[i]
+		at := at.Child("envFrom").Index(i)
+		from := &k.EnvFrom[i]
 		c.optional(envName, from.Prefix, at, "prefix")
 		c.exactlyOne(from, at, "configMapRef and secretRef")
 		if from.ConfigMapRef != nil {

@@ -46,7 +46,9 @@ func (c *checker) metadata(o *kube.Object, typed kube.Typed) {
 		for i := range problems {
 			problems[i].Field = "metadata." + problems[i].Field
 		}
-		if c.problems, typed = append(c.problems, problems...), &meta; o.Owner == nil {
+		c.problems = append(c.problems, problems...)
+		typed = &meta
+		if o.Owner == nil {
 			nameFormat = pathSegment // each kind has its own rule for names; this one holds for all
 		}
 	}

@@ -50,7 +50,8 @@ func (c *checker) ingressPath(at *field.Path, p *networkingv1.HTTPIngressPath) {
 }
 
 func (c *checker) backend(at *field.Path, b *networkingv1.IngressBackend) {
-	if c.exactlyOne(b, at, "service and resource"); b.Service == nil {
+	c.exactlyOne(b, at, "service and resource")
+	if b.Service == nil {
 		return
 	}
 	c.is(serviceName, b.Service.Name, at, "service.name")

@@ -20,7 +20,8 @@ func served(o *kube.Object) diag.List {
 		return nil
 	}
 	// A custom resource may share a built-in kind's name, but its group has a dot and is its own.
-	custom, version := strings.Contains(o.Group, "."), o.Node.Str("apiVersion")
+	custom := strings.Contains(o.Group, ".")
+	version := o.Node.Str("apiVersion")
 	isBuiltIn := func(known kinds.GroupKind) bool {
 		return known.Facts().Types != nil && (!custom || levenshtein.ComputeDistance(o.Group, known.Group) <= 1)
 	}

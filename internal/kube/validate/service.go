@@ -14,7 +14,8 @@ import (
 )
 
 func (c *checker) service(at *field.Path, s *corev1.ServiceSpec) {
-	headless, balanced := s.ClusterIP == corev1.ClusterIPNone, s.Type == corev1.ServiceTypeLoadBalancer
+	headless := s.ClusterIP == corev1.ClusterIPNone
+	balanced := s.Type == corev1.ServiceTypeLoadBalancer
 	onNodes := balanced || s.Type == corev1.ServiceTypeNodePort
 	oneOf(c, s.Type, at, "type", "", corev1.ServiceTypeClusterIP, corev1.ServiceTypeNodePort, corev1.ServiceTypeLoadBalancer, corev1.ServiceTypeExternalName)
 	c.must(!headless || !onNodes, at, "clusterIP", "cannot be None for a NodePort or LoadBalancer")
@@ -54,9 +55,11 @@ func (c *checker) service(at *field.Path, s *corev1.ServiceSpec) {
 }
 
 func (c *checker) servicePorts(at *field.Path, s *corev1.ServiceSpec) {
-	names, numbers := map[string]bool{}, map[string]bool{}
+	names := map[string]bool{}
+	numbers := map[string]bool{}
 	for i, p := range s.Ports {
-		at, protocol := at.Index(i), cmp.Or(p.Protocol, corev1.ProtocolTCP)
+		at := at.Index(i)
+		protocol := cmp.Or(p.Protocol, corev1.ProtocolTCP)
 		if p.Name != "" || len(s.Ports) > 1 {
 			c.is(dnsLabel, p.Name, at, "name")
 			unique(c, names, p.Name, at, "name")

@@ -79,7 +79,8 @@ func one(o *kube.Object) diag.List {
 	}
 	var c checker
 	c.metadata(o, typed)
-	if c.body(typed); typed == nil && o.Owner != nil {
+	c.body(typed)
+	if typed == nil && o.Owner != nil {
 		c.route(o)
 	}
 	return append(problems, o.Place(c.problems)...)

@@ -87,7 +87,8 @@ func standInOfOtherType(p diag.Problem) (yamltree.Kind, string) {
 	return yamltree.Null, ""
 }
 
-// isAboutVariable reports whether the problem is with a value that has a variable, or with a group of values that has one.
+// isAboutVariable reports whether the problem is with a value that has a variable,
+// or with a group of values that has one.
 func isAboutVariable(o *kube.Object, p diag.Problem) bool {
 	field, exists := o.Node.Locate(p.Field)
 	if !exists || p.Field == "" {

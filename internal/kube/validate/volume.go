@@ -104,7 +104,8 @@ func (c *checker) projected(at *field.Path, p *corev1.ProjectedVolumeSource) {
 	c.mode(p.DefaultMode, at, "defaultMode")
 	paths := map[string]bool{}
 	for i := range p.Sources {
-		at, s := at.Child("sources").Index(i), &p.Sources[i]
+		at := at.Child("sources").Index(i)
+		s := &p.Sources[i]
 		c.must(len(set(s)) <= 1, at, "", "has several sources; give each an item of its own")
 		switch {
 		case s.ConfigMap != nil:

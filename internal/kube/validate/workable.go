@@ -19,7 +19,8 @@ const longestStatefulSetName = 52
 // workable finds what the server accepts but cannot work. It is an error in what render generated,
 // and a warning in other people's manifests.
 func workable(objects []*kube.Object, graph *refs.Graph) diag.List {
-	scalers, pods := graph.Autoscalers(objects), refs.NewPods(objects)
+	scalers := graph.Autoscalers(objects)
+	pods := refs.NewPods(objects)
 	return parallel.Concat(objects, func(o *kube.Object) (problems diag.List) {
 		switch {
 		case o.IsRemoval() || o.IsSOPS():

@@ -19,7 +19,8 @@ import (
 const listKind = "ResourceList"
 
 // Process answers a ResourceList. kustomization is the overlay that lists the function, and may be empty.
-// If the render fails, the answer has the items as they came, and the errors as results. It is nil if the input is no list.
+// If the render fails, the answer has the items as they came, and the errors as results.
+// It is nil if the input is no list.
 func Process(resourceList []byte, kustomization *overlay.Overlay, opts pipeline.Options) ([]byte, diag.List) {
 	list, problems := parse(resourceList)
 	if list == nil {

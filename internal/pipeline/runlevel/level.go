@@ -77,7 +77,8 @@ func (n *node) read() (problems diag.List) {
 }
 
 // followUsers moves n to the wave of its earliest user, unless it has asked for one.
-// Only a claim ever moves later: it may stay Pending until its pod comes, and anything else may have users that render cannot see.
+// Only a claim ever moves later: it may stay Pending until its pod comes,
+// and anything else may have users that render cannot see.
 func (n *node) followUsers() {
 	if n.visited {
 		return

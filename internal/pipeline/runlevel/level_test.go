@@ -46,7 +46,8 @@ func TestAnExplicitLaterLevel(t *testing.T) {
 			t.Fatal(err)
 		}
 		r := Rendered{T: t, Result: result}
-		if r.Warns("is at level 50"); !slices.Contains(r.FileNames(fn.FileOptions{}), "0000_50_mine_c.yaml") || Render(t, r.Stream()).Stream() != r.Stream() {
+		r.Warns("is at level 50")
+		if !slices.Contains(r.FileNames(fn.FileOptions{}), "0000_50_mine_c.yaml") || Render(t, r.Stream()).Stream() != r.Stream() {
 			t.Errorf("the name or the level moved:\n%s", r.Stream())
 		}
 	})

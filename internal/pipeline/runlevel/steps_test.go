@@ -21,7 +21,8 @@ func hook(name, events, weight string) string {
 		"spec: {template: {spec: {serviceAccountName: sa, restartPolicy: Never, containers: [{name: a, image: a}]}}}")
 }
 
-// components lists the component of each file of a Flux or CVO directory, in the order of applying, with | between levels.
+// components lists the component of each file of a Flux or CVO directory, in the order of applying,
+// with | between levels.
 func components(t *testing.T, input string, layout fn.Layout) string {
 	var list []string
 	last := ""

@@ -20,14 +20,17 @@ func (r Report) Markdown() string {
 	}
 	groups := r.groups()
 	head := "### " + r.tally() + "\n\n| Verdict | Object | Why |\n|---|---|---|\n"
-	rows, left, urgent := make([]string, len(groups)), room-len(head), 0
+	rows := make([]string, len(groups))
+	left := room - len(head)
+	urgent := 0
 	// What is grave keeps its reason before anything mild gets a row.
 	for ; urgent < len(groups) && groups[urgent].Verdict >= review.Delete; urgent++ {
 		full := r.row(groups[urgent], why(groups[urgent]))
 		if left-len(full) < room/2 {
 			break
 		}
-		rows[urgent], left = full, left-len(full)
+		rows[urgent] = full
+		left = left - len(full)
 	}
 	leftForRest := left
 	for i, g := range groups[urgent:] {
@@ -39,7 +42,8 @@ func (r Report) Markdown() string {
 	}
 	cut := false
 	fits := func(extra int) bool {
-		if cut = cut || extra > left; extra <= left {
+		cut = cut || extra > left
+		if extra <= left {
 			left -= extra
 			return true
 		}
@@ -105,7 +109,8 @@ func (r Report) block(g *group) string {
 			body.WriteString(diag.Printable(line) + "\n")
 		}
 	}
-	title, fence := span(g.object()), ticks(body.String(), 3)
+	title := span(g.object())
+	fence := ticks(body.String(), 3)
 	if where := r.where(g); where != "" {
 		title += " in " + span(where)
 	}
@@ -123,13 +128,15 @@ func byVerdict(groups []*group, left int) (out string) {
 		var names []string
 		for _, g := range groups[:end] {
 			name := cell(g.object())
-			if left -= len(name) + len(", "); left < 0 {
+			left -= len(name) + len(", ")
+			if left < 0 {
 				names = append(names, fmt.Sprintf("%d more", end-len(names)))
 				break
 			}
 			names = append(names, name)
 		}
-		out, groups = out+"| "+verdictCell(verdict)+" | "+strings.Join(names, ", ")+" | |\n", groups[end:]
+		out = out + "| " + verdictCell(verdict) + " | " + strings.Join(names, ", ") + " | |\n"
+		groups = groups[end:]
 	}
 	return out
 }
@@ -144,7 +151,8 @@ func ticks(s string, least int) string {
 
 func span(s string) string {
 	fence := ticks(s, 1)
-	if s = diag.Printable(s); len(fence) > 1 || strings.HasSuffix(s, `\`) {
+	s = diag.Printable(s)
+	if len(fence) > 1 || strings.HasSuffix(s, `\`) {
 		s = " " + s + " "
 	}
 	return fence + s + fence

@@ -48,7 +48,8 @@ func (r Report) groups() (groups []*group) {
 			continue
 		}
 		g := byContent[key][i]
-		if g.environments = append(g.environments, c.Environment); g.Namespace != c.Namespace {
+		g.environments = append(g.environments, c.Environment)
+		if g.Namespace != c.Namespace {
 			g.Namespace = ""
 		}
 	}

@@ -29,7 +29,8 @@ func (r Report) Text(color bool) string {
 		return noChanges
 	}
 	paint := func(style, s string) string {
-		if s = diag.Printable(s); !color || style == "" {
+		s = diag.Printable(s)
+		if !color || style == "" {
 			return s
 		}
 		return "\x1b[" + style + "m" + s + "\x1b[0m"

@@ -84,7 +84,9 @@ type walk struct {
 
 func (w *walk) visit(dir string, entries []fs.DirEntry) {
 	for _, entry := range entries {
-		name, mode, path := entry.Name(), entry.Type(), filepath.Join(dir, entry.Name())
+		name := entry.Name()
+		mode := entry.Type()
+		path := filepath.Join(dir, entry.Name())
 		if name[0] == '.' || w.problems != nil {
 			continue
 		}

@@ -85,7 +85,8 @@ func isOurs(path string) bool {
 // SetupOf returns the setup of an output directory. One that render has not written has the zero value.
 func SetupOf(dir string) applier.Setup {
 	return appliers.Recognize(func(name string) []byte {
-		data, _ := yamltree.ReadFile(filepath.Join(dir, filepath.FromSlash(name))) // a file that cannot be read counts as absent
+		// A file that cannot be read counts as absent.
+		data, _ := yamltree.ReadFile(filepath.Join(dir, filepath.FromSlash(name)))
 		return data
 	})
 }

@@ -73,7 +73,8 @@ func Within(root, path string) (string, error) {
 // run returns a command's output, less its last newline.
 func run(dir string, env []string, stdin string, args ...string) (string, error) {
 	cmd := exec.Command("git", append([]string{"-C", dir}, args...)...)
-	cmd.Env, cmd.Stdin = append(os.Environ(), env...), strings.NewReader(stdin)
+	cmd.Env = append(os.Environ(), env...)
+	cmd.Stdin = strings.NewReader(stdin)
 	out, err := cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		return "", fmt.Errorf("git %s: %s", args[0], bytes.TrimSpace(exit.Stderr))

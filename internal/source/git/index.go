@@ -57,7 +57,8 @@ func (x *index) readCommit(commit string) (err error) {
 	if _, err := x.git("", "read-tree", "--no-sparse-checkout", commit); err != nil {
 		return err
 	}
-	if x.entries, err = listIndex(x.repo, x.env); err != nil {
+	x.entries, err = listIndex(x.repo, x.env)
+	if err != nil {
 		return err
 	}
 	for i, e := range x.entries {

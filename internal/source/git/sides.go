@@ -37,7 +37,8 @@ func Open(ref, path string) (*Sides, error) {
 	return s, nil
 }
 
-// outermostRoot prefers the current directory's repository, since ref is one of its commits, to a submodule that path is in.
+// outermostRoot prefers the current directory's repository, since ref is one of its commits,
+// to a submodule that path is in.
 func outermostRoot(ref, path string) (string, error) {
 	root, err := Root(path)
 	if err != nil {
@@ -110,7 +111,8 @@ func (s *Sides) Fill(wanted func(name string) bool) (more bool, err error) {
 	return more, err
 }
 
-// CheckSubmodules refuses to pass over a submodule that has changed, that is not at hand, and that one of prefixes covers.
+// CheckSubmodules refuses to pass over a submodule that has changed, that is not at hand,
+// and that one of prefixes covers.
 func (s *Sides) CheckSubmodules(prefixes []string) error {
 	now, err := listIndex(s.Root, nil)
 	if err != nil {

@@ -52,7 +52,8 @@ func (b *Builder) Build(dir string) source.Input {
 	if !in.Problems.Failed() {
 		overlay.Load(dir, b.ReadDocuments).Apply(&in)
 		in.Problems = append(in.Problems, g.unreachable(in.Objects)...)
-		in.Objects, in.NameRules = append(in.Objects, g.config...), g.nameRules
+		in.Objects = append(in.Objects, g.config...)
+		in.NameRules = g.nameRules
 	}
 	return in
 }
@@ -103,7 +104,8 @@ func (g *guard) run(dir string) (nodes []*yamltree.Node, err error) {
 	}
 	for _, r := range resources.Resources() {
 		n, problems := yamltree.FromKustomize(r.YNode())
-		nodes, g.problems = append(nodes, n), append(g.problems, problems.In(dir)...)
+		nodes = append(nodes, n)
+		g.problems = append(g.problems, problems.In(dir)...)
 	}
 	return nodes, nil
 }

@@ -135,9 +135,11 @@ func (g *guard) ReadFile(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, before := f.data, len(g.problems)
+	data := f.data
+	before := len(g.problems)
 	dir, isKustomization := g.kustomizations[path]
-	switch g.problems = append(g.problems, f.problems...); {
+	g.problems = append(g.problems, f.problems...)
+	switch {
 	case f.problems.Failed() && !isKustomization:
 		return nil, nil // kustomize goes on to the other files, so that one run names them all
 	case isKustomization && len(f.docs) > 0:
@@ -164,7 +166,8 @@ func (g *guard) errorf(source kube.Source, format string, args ...any) {
 func (g *guard) remember(name string, docs []*yamltree.Node) {
 	g.docs = append(g.docs, docs...)
 	for _, doc := range docs {
-		key, source := [2]string{doc.Str("kind"), doc.Str("metadata", "name")}, kube.Source{File: name, Node: doc}
+		key := [2]string{doc.Str("kind"), doc.Str("metadata", "name")}
+		source := kube.Source{File: name, Node: doc}
 		g.sources[key] = append(g.sources[key], source)
 		if o := kube.New(doc); o.Group == api.Group && o.IsLocal() && (o.Kind == api.KindWorkload || o.Kind == api.KindImageSet) {
 			g.errorf(source, "%s is marked %s, so kustomize would drop it and its objects would be pruned; remove the annotation", o.ID, api.LocalConfig)

@@ -50,13 +50,15 @@ func (g *guard) kustomization(dir string, f *file) []byte {
 // noteFiles records the files that are not manifests, under the path by which kustomize will ask for them.
 func (g *guard) noteFiles(dir string, k *yamltree.Node) {
 	resolve := func(n *yamltree.Node) string {
-		parent, name, _ := g.CleanedAbs(filepath.Join(dir, n.Text[strings.IndexByte(n.Text, '=')+1:])) // kustomize reports a missing one
+		// Kustomize reports a missing one.
+		parent, name, _ := g.CleanedAbs(filepath.Join(dir, n.Text[strings.IndexByte(n.Text, '=')+1:]))
 		return parent.Join(name)
 	}
 	note := func(generator *yamltree.Node, isSecret bool) {
 		for _, key := range []string{"files", "envs", "env"} {
 			generator.Each([]string{key}, func(n *yamltree.Node) {
-				if g.raw[resolve(n)] = true; isSecret {
+				g.raw[resolve(n)] = true
+				if isSecret {
 					g.secretFiles = append(g.secretFiles, resolve(n))
 				}
 			})

@@ -29,7 +29,8 @@ func (g *guard) plugins(dir, name string, list *yamltree.Node, mayRender bool) (
 			case changed:
 				g.errorf(at, "a transformer after the render function would run on the generated objects under kustomize, but not here; list the function last")
 			default:
-				builtins, g.needs = append(builtins, config), max(g.needs, builtInSchema) // it may be a patch
+				builtins = append(builtins, config)
+				g.needs = max(g.needs, builtInSchema) // it may be a patch
 				g.noteFiles(dir, config)
 				g.checkSecretFiles(dir, name, config)
 				g.checkPatchPaths(name, config)
@@ -55,12 +56,14 @@ func (g *guard) pluginConfigs(dir string, entry kube.Source) []*yamltree.Node {
 	target := filepath.Join(dir, entry.Node.Text)
 	if g.IsDir(target) {
 		inner := g.builder.newGuard(g.has)
-		if inner.depth = g.depth + 1; inner.depth > maxPluginDepth {
+		inner.depth = g.depth + 1
+		if inner.depth > maxPluginDepth {
 			g.errorf(entry, "plugin directories list each other in a cycle")
 			return nil
 		}
 		configs, _ := inner.run(target)
-		g.problems, g.needs = append(g.problems, inner.problems...), max(g.needs, inner.needs)
+		g.problems = append(g.problems, inner.problems...)
+		g.needs = max(g.needs, inner.needs)
 		return configs
 	}
 	f, err := g.builder.read(target)

@@ -68,7 +68,8 @@ func hide(message, value string) string {
 	return regexp.MustCompile(`(^|[ "'=\[])`+regexp.QuoteMeta(value)+`($|["'\],])`).ReplaceAllString(message, "${1}"+redacted+"${2}")
 }
 
-// secretValues returns every value that may be secret. A patch may be for a Secret whatever it says, so all of its values count.
+// secretValues returns every value that may be secret. A patch may be for a Secret whatever it says,
+// so all of its values count.
 func (g *guard) secretValues() []string {
 	values := slices.Clone(g.texts)
 	addPair := func(pair string) { values = append(values, pair, pair[strings.IndexByte(pair, '=')+1:]) }

@@ -30,7 +30,8 @@ var (
 )
 
 func load(s schema) {
-	if openapi.ResetOpenAPI(); s == noSchema {
+	openapi.ResetOpenAPI()
+	if s == noSchema {
 		openapi.SuppressBuiltInSchemaUse()
 	}
 	openapi.Schema()

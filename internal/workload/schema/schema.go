@@ -96,7 +96,8 @@ func (top *schema) define(t reflect.Type, shape *yamltree.Shape) *schema {
 			if property.Ref != "" { // draft 7 ignores what stands beside a reference
 				property = &schema{AllOf: []*schema{property}}
 			}
-			property.Description, property.Enum = f.Tag.Get("doc"), f.Enum
+			property.Description = f.Tag.Get("doc")
+			property.Enum = f.Enum
 			object.Properties[f.Name] = property
 		}
 		if shape.Short != nil {

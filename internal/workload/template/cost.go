@@ -50,7 +50,8 @@ func weigh(v reflect.Value) int {
 		return v.Len()
 	case reflect.Slice, reflect.Map:
 		for key, item := range v.Seq2() {
-			if size += weigh(key) + weigh(item); size > maxWork {
+			size += weigh(key) + weigh(item)
+			if size > maxWork {
 				break
 			}
 		}

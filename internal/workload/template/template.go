@@ -37,7 +37,8 @@ func (m *meter) Write(p []byte) (int, error) {
 }
 
 func (m *meter) charge(work int) error {
-	if m.work += min(max(work, 0), maxWork); m.work >= maxWork {
+	m.work += min(max(work, 0), maxWork)
+	if m.work >= maxWork {
 		return errWork
 	}
 	return nil
@@ -88,12 +89,14 @@ func meterBlock(block *parse.ListNode) {
 		case *parse.TemplateNode:
 			size += 32 // each call deepens the stack
 		}
-		if size++; branch != nil {
+		size++
+		if branch != nil {
 			meterBlock(branch.List)
 			meterBlock(branch.ElseList)
 		}
 	}
-	step, _ := parse.Parse("", fmt.Sprintf("{{%s %d}}", stepFunc, size), "", "", map[string]any{stepFunc: true}) // always valid
+	// Always valid.
+	step, _ := parse.Parse("", fmt.Sprintf("{{%s %d}}", stepFunc, size), "", "", map[string]any{stepFunc: true})
 	block.Nodes = append(step[""].Root.Nodes, block.Nodes...)
 }
 
