@@ -28,7 +28,8 @@ func Write(dir string) (paths []string, problems diag.List) {
 		}
 		path := filepath.Join(dir, strings.Replace(name, "examples/github/", ".github/workflows/", 1))
 		if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
-			problems = append(problems, diag.Errorf(path, "exists already, and init overwrites nothing; use an empty directory")...)
+			problems = append(problems,
+				diag.Errorf(path, "exists already, and init overwrites nothing; use an empty directory")...)
 		}
 		data, err := files.ReadFile(name)
 		paths = append(paths, path)

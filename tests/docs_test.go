@@ -25,7 +25,8 @@ func TestTheREADMEsConfigGivesWhatStandsBesideIt(t *testing.T) {
 	yaml := blocks(t, "README.md", "yaml")
 	check(t, fleet.Files{"db.yaml": yaml[0]}.Write(dir))
 	exits(t, 0, dir, "render", "build", "db.yaml", "-o", "out")
-	if got, want := slices.Sorted(maps.Keys(snapshot(t, dir)))[1:], strings.Fields(blocks(t, "README.md", "text")[0]); !slices.Equal(got, want) {
+	if got, want := slices.Sorted(maps.Keys(snapshot(t, dir)))[1:], strings.Fields(blocks(t, "README.md",
+		"text")[0]); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 	check(t, fleet.Files{"db.yaml": strings.Replace(yaml[0], "10Gi", "20Gi", 1)}.Write(dir))
@@ -51,12 +52,14 @@ func TestTheResizeWalkthroughRunsAsWritten(t *testing.T) {
 }
 
 func TestEveryCommandsHelpHasAnExample(t *testing.T) {
-	commands := regexp.MustCompile(`(?m)^  (\w+) {2,}[A-Z]`).FindAllStringSubmatch(exits(t, 0, root, "render", "help").stdout, -1)
+	commands := regexp.MustCompile(`(?m)^  (\w+) {2,}[A-Z]`).FindAllStringSubmatch(exits(t, 0, root, "render",
+		"help").stdout, -1)
 	if len(commands) == 0 {
 		t.Fatal("the overview lists no command")
 	}
 	for _, m := range commands {
-		if _, examples, _ := strings.Cut(exits(t, 0, root, "render", m[1], "--help").stdout, "Examples:"); !strings.Contains(examples, "render "+m[1]) {
+		if _, examples, _ := strings.Cut(exits(t, 0, root, "render", m[1], "--help").stdout,
+			"Examples:"); !strings.Contains(examples, "render "+m[1]) {
 			t.Errorf("render %s --help has no example", m[1])
 		}
 	}

@@ -12,25 +12,26 @@ var update = flag.Bool("update", false, "rewrite tests/golden and docs/reference
 
 // goldens maps each directory of tests/golden to the arguments that render it.
 var goldens = map[string]string{
-	"dev":                     "overlays/dev",
-	"staging":                 "overlays/staging",
-	"prod":                    "overlays/prod",
-	"shop-dev":                "examples/shop/dev",
-	"shop-prod":               "examples/shop/prod",
-	"tour":                    "examples/tour",
-	"helm":                    "examples/helm/templated.yaml",
-	"baremetal-operator":      "examples/baremetal-operator",
-	"baremetal-operator-cvo":  "examples/baremetal-operator --layout cvo",
-	"baremetal-operator-flux": "examples/baremetal-operator examples/apiserver/after.yaml --layout flux --flux-path rendered/platform",
-	"apiserver-before":        "examples/apiserver/before.yaml",
-	"apiserver-handover":      "examples/apiserver/handover.yaml",
-	"apiserver-after":         "examples/apiserver/after.yaml",
-	"csi-driver":              "examples/csi-driver --spec-hash",
-	"csi-driver-cvo":          "examples/csi-driver --layout cvo",
-	"image-service-before":    "examples/image-service/before.yaml",
-	"image-service-handover":  "examples/image-service/handover.yaml",
-	"image-service-after":     "examples/image-service/after.yaml",
-	"installer-job":           "examples/installer-job",
+	"dev":                    "overlays/dev",
+	"staging":                "overlays/staging",
+	"prod":                   "overlays/prod",
+	"shop-dev":               "examples/shop/dev",
+	"shop-prod":              "examples/shop/prod",
+	"tour":                   "examples/tour",
+	"helm":                   "examples/helm/templated.yaml",
+	"baremetal-operator":     "examples/baremetal-operator",
+	"baremetal-operator-cvo": "examples/baremetal-operator --layout cvo",
+	"baremetal-operator-flux": "examples/baremetal-operator examples/apiserver/after.yaml --layout flux --flux-path " +
+		"rendered/platform",
+	"apiserver-before":       "examples/apiserver/before.yaml",
+	"apiserver-handover":     "examples/apiserver/handover.yaml",
+	"apiserver-after":        "examples/apiserver/after.yaml",
+	"csi-driver":             "examples/csi-driver --spec-hash",
+	"csi-driver-cvo":         "examples/csi-driver --layout cvo",
+	"image-service-before":   "examples/image-service/before.yaml",
+	"image-service-handover": "examples/image-service/handover.yaml",
+	"image-service-after":    "examples/image-service/after.yaml",
+	"installer-job":          "examples/installer-job",
 }
 
 func TestGoldenFilesAreWhatRenderWrites(t *testing.T) {
@@ -59,7 +60,8 @@ func TestRenderingAGoldenDirectoryAgainChangesNothing(t *testing.T) {
 			check(t, os.CopyFS(dir, os.DirFS(filepath.Join("golden", name))))
 			_, flags, _ := strings.Cut(args, " --")
 			lock := filepath.Join(t.TempDir(), "lock")
-			exits(t, 0, root, append([]string{"render", "build", dir, "-o", dir, "--lock", lock}, strings.Fields(strings.TrimSuffix("--"+flags, "--"))...)...)
+			exits(t, 0, root, append([]string{"render", "build", dir, "-o", dir, "--lock", lock},
+				strings.Fields(strings.TrimSuffix("--"+flags, "--"))...)...)
 			for file, text := range snapshot(t, filepath.Join("golden", name)) {
 				if got := read(t, dir, file); got != text {
 					t.Errorf("%s changed:\n%s", file, got)
@@ -81,7 +83,8 @@ func TestTheReferenceIsGeneratedFromTheTypes(t *testing.T) {
 }
 
 func TestTheShopTakesAtMost60Lines(t *testing.T) {
-	if lines := strings.Count(read(t, root, "examples/shop/base/shop.yaml")+read(t, root, "examples/shop/prod/patch.yaml"), "\n"); lines > 60 {
+	if lines := strings.Count(read(t, root, "examples/shop/base/shop.yaml")+
+		read(t, root, "examples/shop/prod/patch.yaml"), "\n"); lines > 60 {
 		t.Errorf("the shop has %d lines of Workload and patch YAML", lines)
 	}
 }

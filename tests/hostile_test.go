@@ -30,9 +30,12 @@ func TestHostileInputIsRefusedUnderAMemoryCap(t *testing.T) {
 		mergeBomb += fmt.Sprintf("a%d: &a%[1]d {<<: [*a%d, *a%[2]d]}\n", i+1, i)
 	}
 	for name, c := range map[string]struct{ text, want string }{
-		"an alias bomb":       {head + bomb, "aliases expand"},
-		"a merge bomb":        {head + mergeBomb, "aliases expand"},
-		"a long text aliased": {head + "a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a, ", 5000) + "]\n", "aliases expand"},
+		"an alias bomb": {head + bomb, "aliases expand"},
+		"a merge bomb":  {head + mergeBomb, "aliases expand"},
+		"a long text aliased": {
+			head + "a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a, ", 5000) + "]\n",
+			"aliases expand",
+		},
 		"an alias cycle":      {head + "data: &x {a: *x}\n", "a cycle"},
 		"a duplicate key":     {head + "data: {a: b, a: c}\n", `duplicate key "a"`},
 		"a merge conflict":    {head + "<<<<<<< HEAD\ndata: {}\n=======\n>>>>>>> other\n", "merge conflict"},
@@ -42,21 +45,29 @@ func TestHostileInputIsRefusedUnderAMemoryCap(t *testing.T) {
 		"many wide documents": {strings.Repeat("---\n["+strings.Repeat("a,", 200_000)+"]\n", 100), "values; split it"},
 		"a huge file":         {strings.Repeat("#", 65<<20), "larger than the limit"},
 		"binary data":         {"\x7fELF\x00\xff\xfe", "not UTF-8"},
-		"a huge exponent":     {fleet.Workloads(5) + "  volumes: {v: {emptyDir: {sizeLimit: '1e999999999'}}}\n", "must be a quantity"},
-		"a runaway template":  {fleet.Workloads(1) + "  env: {A: {template: '{{ range 9000000000 }}{{ end }}'}}\n", "limit on work"},
+		"a huge exponent": {
+			fleet.Workloads(5) + "  volumes: {v: {emptyDir: {sizeLimit: '1e999999999'}}}\n",
+			"must be a quantity",
+		},
+		"a runaway template": {
+			fleet.Workloads(1) + "  env: {A: {template: '{{ range 9000000000 }}{{ end }}'}}\n",
+			"limit on work",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
 			check(t, fleet.Files{
 				"a.yaml": c.text, "kustomization.yaml": "resources: [a.yaml]\n",
-				"patch/kustomization.yaml": "resources: [b.yaml]\npatches: [{path: a.yaml}]\n", "patch/b.yaml": head, "patch/a.yaml": c.text,
+				"patch/kustomization.yaml": "resources: [b.yaml]\npatches: [{path: a.yaml}]\n", "patch/b.yaml": head,
+				"patch/a.yaml": c.text,
 			}.Write(dir))
 			paths := []string{"a.yaml", "."}
 			if !strings.Contains(c.text, "Workload") {
 				paths = append(paths, "patch")
 			}
 			for _, path := range paths {
-				if r := exits(t, 2, dir, limited("ulimit -d 1048576", "build", path)...); !strings.Contains(r.stderr, c.want) || r.stdout != "" {
+				if r := exits(t, 2, dir, limited("ulimit -d 1048576", "build", path)...); !strings.Contains(r.stderr, c.want) ||
+					r.stdout != "" {
 					t.Errorf("%s: got %.500s, want %q", path, r.stderr, c.want)
 				}
 			}
@@ -67,7 +78,10 @@ func TestHostileInputIsRefusedUnderAMemoryCap(t *testing.T) {
 // twoVersions writes two configs whose renders differ in nearly every file and in the lock, and returns both outcomes.
 func twoVersions(t *testing.T) (dir string, outcomes [2]map[string]string) {
 	dir = t.TempDir()
-	check(t, fleet.Files{"0.yaml": fleet.Workloads(50), "1.yaml": strings.ReplaceAll(fleet.Workloads(60), "  namespace: fleet\n", "  namespace: fleet\n  labels: {a: b}\n")}.Write(dir))
+	check(t, fleet.Files{
+		"0.yaml": fleet.Workloads(50),
+		"1.yaml": strings.ReplaceAll(fleet.Workloads(60), "  namespace: fleet\n", "  namespace: fleet\n  labels: {a: b}\n"),
+	}.Write(dir))
 	for i := range outcomes {
 		exits(t, 0, dir, buildVersion(i, fmt.Sprint("want", i))...)
 		outcomes[i] = snapshot(t, filepath.Join(dir, fmt.Sprint("want", i)))
@@ -98,7 +112,8 @@ func TestAKillLeavesEachFileOldOrNew(t *testing.T) {
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()
 		for name, text := range snapshot(t, filepath.Join(dir, into)) {
-			if text != outcomes[0][name] && text != outcomes[1][name] && !strings.HasPrefix(filepath.Base(name), ".render-tmp-") {
+			if text != outcomes[0][name] && text != outcomes[1][name] &&
+				!strings.HasPrefix(filepath.Base(name), ".render-tmp-") {
 				t.Fatalf("%s is torn:\n%s", name, text)
 			}
 		}
@@ -113,7 +128,8 @@ func TestAFullDiskChangesNothing(t *testing.T) {
 	dir, outcomes := twoVersions(t)
 	// The limit on a file's size fails a write partway, as a full disk does.
 	r := exits(t, 2, dir, limited("trap '' XFSZ; ulimit -f 2", buildVersion(1, "want0")[1:]...)...)
-	if !strings.Contains(r.stderr, "file too large") || !maps.Equal(snapshot(t, filepath.Join(dir, "want0")), outcomes[0]) {
+	if !strings.Contains(r.stderr, "file too large") ||
+		!maps.Equal(snapshot(t, filepath.Join(dir, "want0")), outcomes[0]) {
 		t.Errorf("files changed, or the cause is not named: %s", r.stderr)
 	}
 	if r := exits(t, 2, dir, "sh", "-c", "render build 0.yaml >/dev/full"); !strings.Contains(r.stderr, "no space left") {
@@ -127,7 +143,8 @@ func TestTwoRunsAtOnceLeaveTheOutputOfOne(t *testing.T) {
 		var wg sync.WaitGroup
 		for i := range 4 {
 			wg.Go(func() {
-				if r, err := start(dir, "", "render", "build", fmt.Sprintf("%d.yaml", i%2), "--lock", fmt.Sprintf("want%d/render.lock", i%2), "-o", "both/out"); err != nil || r.code != 0 {
+				if r, err := start(dir, "", "render", "build", fmt.Sprintf("%d.yaml", i%2), "--lock",
+					fmt.Sprintf("want%d/render.lock", i%2), "-o", "both/out"); err != nil || r.code != 0 {
 					t.Errorf("%v: %s", err, r.stderr)
 				}
 			})

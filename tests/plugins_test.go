@@ -50,7 +50,8 @@ func sameInProcessAndAsAPlugin(t *testing.T, dir string) string {
 
 func TestKustomizeAndRenderBuildAgreeOnEachOverlay(t *testing.T) {
 	for _, overlay := range []string{"dev", "staging", "prod"} {
-		if out := sameInProcessAndAsAPlugin(t, filepath.Join(root, "overlays", overlay)); strings.Count(out, "config-hash") != 2 {
+		if out := sameInProcessAndAsAPlugin(t, filepath.Join(root, "overlays", overlay)); strings.Count(out,
+			"config-hash") != 2 {
 			t.Errorf("%s: both workloads need a config-hash", overlay)
 		}
 	}
@@ -60,11 +61,14 @@ func TestAnOverlayReachesTheWorkloadAndItsReferences(t *testing.T) {
 	out := sameInProcessAndAsAPlugin(t, filepath.Join("testdata", "references", "overlay"))
 	for _, want := range []string{
 		// Plain objects follow generated ones through two prefixes and a suffix.
-		"service:\n            name: eu-shop-web-v2\n", "kind: ServiceAccount\n  name: eu-shop-web-v2\n  namespace: prod\n", "target: eu-shop-web-v2\n", "serviceName: eu-shop-web-v2\n",
+		"service:\n            name: eu-shop-web-v2\n", "kind: ServiceAccount\n  name: eu-shop-web-v2\n  namespace: prod\n",
+		"target: eu-shop-web-v2\n", "serviceName: eu-shop-web-v2\n",
 		// Generated objects follow plain ones.
-		"name: eu-shop-settings-v2-", "secretName: eu-shop-token-v2-", "auth-secret: eu-shop-token-v2-", "claimName: eu-shop-uploads-v2\n",
+		"name: eu-shop-settings-v2-", "secretName: eu-shop-token-v2-", "auth-secret: eu-shop-token-v2-",
+		"claimName: eu-shop-uploads-v2\n",
 		// Images and replicas arrive, and a patch of one field leaves the others.
-		"image: example.com/web:2\n", "image: mirror.example.com/proxy:1\n", "image: example.com/shipper:9\n", "- --verbose\n", "replicas: 4\n", "value: \"yes\"\n",
+		"image: example.com/web:2\n", "image: mirror.example.com/proxy:1\n", "image: example.com/shipper:9\n",
+		"- --verbose\n", "replicas: 4\n", "value: \"yes\"\n",
 		"storage: 20Gi\n      storageClassName: eu-shop-fast-v2\n", "operator.openshift.io/spec-hash",
 		`tabbed: "\tfirst \nsecond\n"`,
 	} {
@@ -80,8 +84,9 @@ func TestManifestsAsWindowsSavesThemWorkInAnOverlay(t *testing.T) {
 	check(t, fleet.Files{
 		"kustomization.yaml": utf16("resources: [a.yaml, b.json]\r\nconfigMapGenerator: [{name: raw, files: [text]}]\r\n"),
 		"a.yaml":             utf16(strings.ReplaceAll(fleet.Workloads(1), "\n", "\r\n")),
-		"b.json":             "\ufeff{\r\n\t\"apiVersion\": \"v1\", \"kind\": \"ConfigMap\",\r\n\t\"metadata\": {\"name\": \"b\"}, \"data\": {\"a\": \"\\ud83d\\ude00\"}}",
-		"text":               "a: [\r\n",
+		"b.json": "\ufeff{\r\n\t\"apiVersion\": \"v1\", \"kind\": \"ConfigMap\",\r\n" +
+			"\t\"metadata\": {\"name\": \"b\"}, \"data\": {\"a\": \"\\ud83d\\ude00\"}}",
+		"text": "a: [\r\n",
 	}.Write(dir))
 	out := exits(t, 0, dir, "render", "build", ".").stdout
 	for _, want := range []string{"kind: Deployment", `a: "😀"`, `text: "a: [\r\n"`} {
@@ -99,7 +104,8 @@ func TestStorageChangesArmThroughEveryInterface(t *testing.T) {
 	}
 	check(t, yaml.Unmarshal([]byte(read(t, root, "examples/argocd/plugin.yaml")), &plugin))
 	for name, command := range map[string][]string{
-		"CLI": {"render", "build", "."}, "kustomize": asKustomizePlugin, "Argo CD": append(plugin.Spec.Generate.Command, plugin.Spec.Generate.Args...),
+		"CLI": {"render", "build", "."}, "kustomize": asKustomizePlugin, "Argo CD": append(plugin.Spec.Generate.Command,
+			plugin.Spec.Generate.Args...),
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -113,10 +119,12 @@ func TestStorageChangesArmThroughEveryInterface(t *testing.T) {
 			armedFor := func(want string) {
 				t.Helper()
 				r := exits(t, 0, overlay, command...)
-				if want == "" && (strings.Contains(r.stdout, "/force") || strings.Contains(r.stdout, "-force") || strings.Contains(r.stdout, "Force") || r.stderr != "") {
+				if want == "" && (strings.Contains(r.stdout, "/force") || strings.Contains(r.stdout, "-force") ||
+					strings.Contains(r.stdout, "Force") || r.stderr != "") {
 					t.Fatalf("want it unarmed and quiet:\n%s%s", r.stdout, r.stderr)
 				}
-				if flowed := strings.Join(strings.Fields(r.stdout), " "); want != "" && (!strings.Contains(flowed, "replace-force: "+want) || !strings.Contains(r.stderr, want)) {
+				if flowed := strings.Join(strings.Fields(r.stdout), " "); want != "" &&
+					(!strings.Contains(flowed, "replace-force: "+want) || !strings.Contains(r.stderr, want)) {
 					t.Fatalf("want it armed for %q:\n%s%s", want, r.stdout, r.stderr)
 				}
 			}
@@ -140,7 +148,8 @@ func TestStorageChangesArmThroughEveryInterface(t *testing.T) {
 			armedFor("volumeClaimTemplates[wal] removed")
 			settle()
 			edit("overlays/dev/kustomization.yaml", "dev-", "test-")
-			if r, err := start(overlay, "", command...); err != nil || r.code == 0 || r.stdout != "" || !strings.Contains(r.stderr, "--forget shop-dev/dev-db") {
+			if r, err := start(overlay, "", command...); err != nil || r.code == 0 || r.stdout != "" ||
+				!strings.Contains(r.stderr, "--forget shop-dev/dev-db") {
 				t.Fatalf("a rename must be refused (%v): %+v", err, r)
 			}
 			settle("--forget", "shop-dev/dev-db")
@@ -153,9 +162,11 @@ func TestABaseUsedPlainAndRenamedKeepsItsReferencesApart(t *testing.T) {
 	check(t, fleet.Files{
 		"base/kustomization.yaml": "resources: [a.yaml]\n", "base/a.yaml": fleet.Workloads(5),
 		"canary/kustomization.yaml": "resources: [../base]\nnameSuffix: -canary\n",
-		"top/kustomization.yaml":    "resources: [../base, ../canary]\ntransformers: [render.yaml]\n", "top/render.yaml": read(t, root, "overlays/dev/render.yaml"),
+		"top/kustomization.yaml":    "resources: [../base, ../canary]\ntransformers: [render.yaml]\n",
+		"top/render.yaml":           read(t, root, "overlays/dev/render.yaml"),
 	}.Write(dir))
-	if out := sameInProcessAndAsAPlugin(t, filepath.Join(dir, "top")); !strings.Contains(out, "serviceName: c0005-headless\n") {
+	if out := sameInProcessAndAsAPlugin(t, filepath.Join(dir, "top")); !strings.Contains(out,
+		"serviceName: c0005-headless\n") {
 		t.Errorf("the plain StatefulSet lost its Service:\n%s", out)
 	}
 }
@@ -166,15 +177,25 @@ func TestAPatchOfABuiltInKindMergesHoweverItsKustomizationIsWritten(t *testing.T
 		return "{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {containers: [" + containers + "]}}"
 	}
 	const plain = "resources: [pod.yaml]\npatches: [{path: patch.yaml}]\n"
-	for name, text := range map[string]string{"plain": plain, "a link": plain, "two documents": plain + "---\na: b\n", "another case": strings.Replace(plain, "patches", "Patches", 1)} {
+	for name, text := range map[string]string{
+		"plain":         plain,
+		"a link":        plain,
+		"two documents": plain + "---\na: b\n",
+		"another case":  strings.Replace(plain, "patches", "Patches", 1),
+	} {
 		dir := t.TempDir()
 		file := "kustomization.yaml"
 		if name == "a link" {
 			file = "real.yaml"
 			check(t, os.Symlink(file, filepath.Join(dir, "kustomization.yaml")))
 		}
-		check(t, fleet.Files{file: text, "pod.yaml": pod("{name: a, image: a}, {name: b, image: b}"), "patch.yaml": pod("{name: a, image: new}")}.Write(dir))
-		if out := exits(t, 0, dir, "render", "build", ".").stdout; !strings.Contains(out, "image: new") || !strings.Contains(out, "image: b") {
+		check(t, fleet.Files{
+			file:         text,
+			"pod.yaml":   pod("{name: a, image: a}, {name: b, image: b}"),
+			"patch.yaml": pod("{name: a, image: new}"),
+		}.Write(dir))
+		if out := exits(t, 0, dir, "render", "build", ".").stdout; !strings.Contains(out, "image: new") ||
+			!strings.Contains(out, "image: b") {
 			t.Errorf("%s:\n%s", name, out)
 		}
 	}

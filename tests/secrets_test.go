@@ -25,11 +25,14 @@ func TestKustomizeErrorsNeverPrintASecret(t *testing.T) {
 	const targeted = "  target: {kind: Secret}\n"
 	const fromFile = "patches: [{path: patch.yaml}]"
 	for name, c := range map[string]struct{ kustomization, patch string }{
-		"a JSON patch with no target":     {inline("- {op: add, path: /stringData/a, value: 'PASSWORD'}"), ""},
-		"that in a file":                  {fromFile, "- {op: add, path: /stringData/a, value: 'PASSWORD'}"},
-		"a JSON patch that fails":         {inline("- {op: test, path: /stringData/a, value: 'PASSWORD'}") + targeted, ""},
-		"a JSON patch with no op":         {inline("- {path: /stringData/a, value: 'PASSWORD'}") + targeted, ""},
-		"the older JSON patch field":      {"patchesJson6902: [{path: patch.yaml}]", "- {op: add, path: /a, value: 'PASSWORD'}"},
+		"a JSON patch with no target": {inline("- {op: add, path: /stringData/a, value: 'PASSWORD'}"), ""},
+		"that in a file":              {fromFile, "- {op: add, path: /stringData/a, value: 'PASSWORD'}"},
+		"a JSON patch that fails":     {inline("- {op: test, path: /stringData/a, value: 'PASSWORD'}") + targeted, ""},
+		"a JSON patch with no op":     {inline("- {path: /stringData/a, value: 'PASSWORD'}") + targeted, ""},
+		"the older JSON patch field": {
+			"patchesJson6902: [{path: patch.yaml}]",
+			"- {op: add, path: /a, value: 'PASSWORD'}",
+		},
 		"a patch with no kind":            {inline("{apiVersion: v1, metadata: {name: s}, stringData: {a: 'PASSWORD'}}"), ""},
 		"a patch with a misspelt kind":    {inline("{apiVersion: v1, kind: secret, stringData: {a: 'PASSWORD'}}"), ""},
 		"a patch with no name":            {inline("{apiVersion: v1, kind: Secret, stringData: {a: 'PASSWORD'}}"), ""},
@@ -43,7 +46,10 @@ func TestKustomizeErrorsNeverPrintASecret(t *testing.T) {
 		"a literal twice":                 {"secretGenerator: [{name: g, literals: ['a=PASSWORD', 'a=PASSWORD']}]", ""},
 		"literals as a map":               {"secretGenerator: [{name: g, literals: [{a: 'PASSWORD'}]}]", ""},
 		"a generator that meets a Secret": {"secretGenerator: [{name: s, literals: ['a=PASSWORD']}]", ""},
-		"a resource with no name":         {"components: []\nbases: [patch.yaml]", "{apiVersion: v1, kind: Secret, data: {a: 'PASSWORD'}}"},
+		"a resource with no name": {
+			"components: []\nbases: [patch.yaml]",
+			"{apiVersion: v1, kind: Secret, data: {a: 'PASSWORD'}}",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -66,16 +72,20 @@ func TestASecretsDataIsOneWhereverItStands(t *testing.T) {
 	}
 	const secret = "{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {a: PASSWORD}}"
 	fluxPatch := func(patch string) string {
-		return object("kustomize.toolkit.fluxcd.io/v1", "Kustomization", "spec:\n  patches:\n  - target: {kind: Secret}\n    patch: |\n      "+patch)
+		return object("kustomize.toolkit.fluxcd.io/v1", "Kustomization",
+			"spec:\n  patches:\n  - target: {kind: Secret}\n    patch: |\n      "+patch)
 	}
 	template := func(value, parameters string) string {
-		return object("template.openshift.io/v1", "Template", "objects: ["+strings.Replace(secret, "PASSWORD", value, 1)+"]\n"+parameters)
+		return object("template.openshift.io/v1", "Template",
+			"objects: ["+strings.Replace(secret, "PASSWORD", value, 1)+"]\n"+parameters)
 	}
 	for name, manifest := range map[string]string{
-		"a Route's key":            object("route.openshift.io/v1", "Route", "spec: {tls: {key: PASSWORD}}"),
-		"text in a ConfigMap":      object("v1", "ConfigMap", "data:\n  a: |\n    "+secret),
-		"a script in a ConfigMap":  object("v1", "ConfigMap", "data:\n  a: |\n    cat <<E\n    kind: Secret\n    stringData:\n      a: PASSWORD\n    E"),
-		"a private key":            object("v1", "ConfigMap", "data:\n  a: |\n    -----BEGIN PRIVATE KEY-----\n    PASSWORD"+strings.Repeat("A", 40)),
+		"a Route's key":       object("route.openshift.io/v1", "Route", "spec: {tls: {key: PASSWORD}}"),
+		"text in a ConfigMap": object("v1", "ConfigMap", "data:\n  a: |\n    "+secret),
+		"a script in a ConfigMap": object("v1", "ConfigMap",
+			"data:\n  a: |\n    cat <<E\n    kind: Secret\n    stringData:\n      a: PASSWORD\n    E"),
+		"a private key": object("v1", "ConfigMap",
+			"data:\n  a: |\n    -----BEGIN PRIVATE KEY-----\n    PASSWORD"+strings.Repeat("A", 40)),
 		"a Flux merge patch":       fluxPatch(secret),
 		"a Flux JSON patch":        fluxPatch("- {op: add, path: /stringData/a, value: PASSWORD}"),
 		"a Template's mixed value": template("'PASSWORD${SUFFIX}'", ""),

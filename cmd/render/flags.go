@@ -66,7 +66,9 @@ func imageFlags(opts *pipeline.Options, flags *pflag.FlagSet) {
 
 func fluxVariableFlags(opts *flux.Options, flags *pflag.FlagSet) {
 	opts.Substitute = map[string]string{}
-	flags.Func("flux-substitute", "flux layout: set a variable, as `NAME=VALUE`; may be repeated", func(pair string) error {
+	flags.Func("flux-substitute", "flux layout: set a variable, as `NAME=VALUE`; may be repeated", func(
+		pair string,
+	) error {
 		name, value, found := strings.Cut(pair, "=")
 		if !found {
 			return errors.New("want NAME=VALUE")

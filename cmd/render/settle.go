@@ -19,7 +19,8 @@ and the cluster rejects an unarmed change. With --from it cannot be run too earl
 	}
 	var how command.SettleFlags
 	flags := cmd.Flags()
-	flags.StringVar(&how.From, "from", "", "take the truth from this `FILE` (or -) of kubectl get statefulsets,pvc -o yaml")
+	flags.StringVar(&how.From, "from", "",
+		"take the truth from this `FILE` (or -) of kubectl get statefulsets,pvc -o yaml")
 	flags.StringArrayVar(&how.Only, "only", nil, "settle only the StatefulSet `NAMESPACE/NAME`; may be repeated")
 	flags.StringArrayVar(&how.Forget, "forget", nil,
 		"confirm that the data of the StatefulSet or claim `NAMESPACE/NAME` is left behind; may be repeated")

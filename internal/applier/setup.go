@@ -34,9 +34,11 @@ func (s Setup) DangerOfChangeTo(next Setup) *Danger {
 		return nil
 	case s.Layout != next.Layout:
 		return &Danger{
-			What: fmt.Sprintf("the layout changes from %s to %s, which can make the applier prune everything", s.Layout, next.Layout),
+			What: fmt.Sprintf("the layout changes from %s to %s, which can make the applier prune everything", s.Layout,
+				next.Layout),
 			Steps: fmt.Sprintf("To keep it, pass --layout %s. To switch: turn pruning off (prune: false on your Flux "+
-				"Kustomization, or in the Application) and sync; %s; merge and sync; then turn pruning on again", s.Layout, rebuild),
+				"Kustomization, or in the Application) and sync; %s; merge and sync; then turn pruning on again", s.Layout,
+				rebuild),
 		}
 	case s.TargetNamespace != next.TargetNamespace:
 		return &Danger{

@@ -69,7 +69,11 @@ func sharedTexts(before, after source.Input) map[string]bool {
 
 func parseSome(in source.Input, wanted func(yamltree.Chunk) bool) source.Input {
 	return source.Join("", parallel.Map(in.Unparsed, func(text source.Text) (part source.Input) {
-		part.Objects, part.Problems = kube.ParseChunks(text.File, slices.DeleteFunc(slices.Clone(text.Chunks), func(c yamltree.Chunk) bool { return !wanted(c) }))
+		part.Objects, part.Problems = kube.ParseChunks(text.File, slices.DeleteFunc(slices.Clone(text.Chunks), func(
+			c yamltree.Chunk,
+		) bool {
+			return !wanted(c)
+		}))
 		return part
 	}))
 }

@@ -106,7 +106,8 @@ func changesOfSetup(sides *git.Sides) (changes []review.Change) {
 		outputs[dir] = true
 	}
 	for _, dir := range slices.Sorted(maps.Keys(outputs)) {
-		changes = append(changes, changeOfSetup(dir, filepath.Join(sides.Base.Dir, dir), filepath.Join(sides.Now.Dir, dir))...)
+		changes = append(changes,
+			changeOfSetup(dir, filepath.Join(sides.Base.Dir, dir), filepath.Join(sides.Now.Dir, dir))...)
 	}
 	return changes
 }

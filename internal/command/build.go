@@ -52,14 +52,18 @@ type built struct {
 	unusedImages []string
 }
 
-func (r *Runner) build(paths []string, out string) (dirs []output.Directory, locks []output.Change, problems diag.List) {
+func (r *Runner) build(
+	paths []string, out string,
+) (dirs []output.Directory, locks []output.Change, problems diag.List) {
 	targets, err := r.targets(paths, out, hasPlaceholder(out))
 	err = cmp.Or(checkOutput(out), err)
 	if err != nil {
 		return nil, nil, diag.From(err)
 	}
 	reader := r.reader()
-	all, problems := each(r, targets, func(t target) (built, diag.List) { return r.buildTarget(reader, t, len(targets) > 1) })
+	all, problems := each(r, targets, func(t target) (built, diag.List) {
+		return r.buildTarget(reader, t, len(targets) > 1)
+	})
 	for _, b := range all {
 		dirs = append(dirs, b.dir)
 		locks = append(locks, b.lock...)
@@ -77,7 +81,8 @@ func (r *Runner) build(paths []string, out string) (dirs []output.Directory, loc
 func (r *Runner) buildTarget(reader *files.Reader, t target, oneOfSeveral bool) (built, diag.List) {
 	in, opts := r.load(reader, t)
 	if in.Authored && slices.ContainsFunc(t.paths, func(path string) bool { return sameFile(t.out, path) }) {
-		return built{}, diag.Errorf(t.out, "is also the input, so the next run would read its own output; choose another directory")
+		return built{}, diag.Errorf(t.out,
+			"is also the input, so the next run would read its own output; choose another directory")
 	}
 	opts.Record = t.lock != ""
 	opts.SharedImages = oneOfSeveral

@@ -35,7 +35,8 @@ func (r *Runner) Diff(before, after string) (report.Report, diag.List) {
 			return reader.Read(path)
 		} else if below[root] == nil {
 			if in := reader.Read(root); len(in.Objects)+len(in.Unparsed)+len(in.Problems) > 0 {
-				return source.Input{Problems: append(in.Problems, diag.Errorf(root, "is not a directory of rendered directories, as the other side is")...)}
+				return source.Input{Problems: append(in.Problems,
+					diag.Errorf(root, "is not a directory of rendered directories, as the other side is")...)}
 			}
 		}
 		return source.Input{}
@@ -73,7 +74,9 @@ func exists(path string) bool {
 // environments returns the rendered directories below dir, unless dir is one itself.
 func environments(dir string) (names []string) {
 	entries, err := os.ReadDir(dir)
-	if err != nil || files.IsRendered(dir) || slices.ContainsFunc(entries, func(e os.DirEntry) bool { return files.IsManifest(e.Name()) }) {
+	if err != nil || files.IsRendered(dir) || slices.ContainsFunc(entries, func(e os.DirEntry) bool {
+		return files.IsManifest(e.Name())
+	}) {
 		return nil
 	}
 	for _, e := range entries {
@@ -89,7 +92,9 @@ func environments(dir string) (names []string) {
 }
 
 // report gathers the changes of every target, under its name if named.
-func (r *Runner) report(targets []target, named bool, work func(target) ([]review.Change, diag.List)) (report.Report, diag.List) {
+func (r *Runner) report(
+	targets []target, named bool, work func(target) ([]review.Change, diag.List),
+) (report.Report, diag.List) {
 	perTarget, problems := each(r, targets, work)
 	var all []review.Change
 	for i, changes := range perTarget {

@@ -15,7 +15,8 @@ func orphans(paths []string, out string) []string {
 	if !hasPlaceholder(out) {
 		return nil
 	}
-	if root, byPath := strings.CutSuffix(filepath.Clean(out), string(filepath.Separator)+"{path}"); byPath && !hasPlaceholder(root) {
+	if root, byPath := strings.CutSuffix(filepath.Clean(out), string(filepath.Separator)+"{path}"); byPath &&
+		!hasPlaceholder(root) {
 		var dirs []string
 		for _, path := range environments(root) {
 			if !exists(path) && !exists(string(filepath.Separator)+path) {
@@ -54,5 +55,7 @@ func orphansByName(paths []string, out string) []string {
 		outputs[dir] = true
 	}
 	slices.Sort(found)
-	return slices.DeleteFunc(slices.Compact(found), func(dir string) bool { return outputs[dir] || !files.IsRendered(dir) })
+	return slices.DeleteFunc(slices.Compact(found), func(dir string) bool {
+		return outputs[dir] || !files.IsRendered(dir)
+	})
 }

@@ -45,5 +45,6 @@ func TestAParallelRunGivesTheSameBytesAsASerialOne(t *testing.T) {
 }
 
 func plain(container string) string {
-	return "{apiVersion: v1, kind: Pod, metadata: {name: plain}, spec: {containers: [{name: " + container + ", image: a}]}}"
+	return "{apiVersion: v1, kind: Pod, metadata: {name: plain}, spec: {containers: [{name: " + container +
+		", image: a}]}}"
 }

@@ -48,7 +48,8 @@ func (r *Runner) Settle(paths []string, flags SettleFlags) (string, diag.List) {
 	if problems.Failed() {
 		return "", problems
 	}
-	if refusals := slices.Concat(unmatchedKeys(all, flags), mixedClusters(all), severalAwaited(all, flags)); refusals != nil {
+	if refusals := slices.Concat(unmatchedKeys(all, flags), mixedClusters(all),
+		severalAwaited(all, flags)); refusals != nil {
 		return "", refusals
 	}
 	if flags.Only == nil {

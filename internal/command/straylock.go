@@ -83,7 +83,8 @@ func orphanedLocks(t target, objects []*kube.Object) (problems diag.List) {
 		path := filepath.Join(dir, entry.Name())
 		if other := otherLock(path); other != nil && statefulset.Losses(other, objects) != nil {
 			problems = append(problems, diag.Errorf(path, "records claims of a file that is gone. If %s is that file "+
-				"renamed, its pods would start on empty volumes: move this lock to %s. If not, delete this lock", t.name(), t.lock)...)
+				"renamed, its pods would start on empty volumes: move this lock to %s. If not, delete this lock", t.name(),
+				t.lock)...)
 		}
 	}
 	return problems

@@ -31,7 +31,8 @@ func checkOutput(out string) error {
 	switch {
 	case strings.Contains(rest, "{") && strings.Contains(rest, "}"):
 		return fmt.Errorf("-o %s: the only placeholders are {name} and {path}", out)
-	case !exists(out) && (slices.Contains([]string{"yaml", "json", "-"}, out) || (rest == out && files.IsManifest(filepath.Base(out)))):
+	case !exists(out) &&
+		(slices.Contains([]string{"yaml", "json", "-"}, out) || (rest == out && files.IsManifest(filepath.Base(out)))):
 		return fmt.Errorf("-o %s: -o takes a directory; for one YAML stream, leave it out", out)
 	}
 	return nil
@@ -121,7 +122,8 @@ func fill(pattern, path string) (string, error) {
 	}
 	path = filepath.Clean(path)
 	if strings.Contains(pattern, "{path}") && !filepath.IsAbs(path) && !filepath.IsLocal(path) {
-		return "", fmt.Errorf("{path} of %s would lead out of the output directory; use {name}, or run from a directory above it", path)
+		return "", fmt.Errorf("{path} of %s would lead out of the output directory; use {name}, "+
+			"or run from a directory above it", path)
 	}
 	return filepath.Clean(strings.NewReplacer("{name}", filepath.Base(absolute), "{path}", path).Replace(pattern)), nil
 }

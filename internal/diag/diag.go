@@ -126,7 +126,8 @@ func (l List) In(file string) List {
 // Sorted orders problems by place and drops repeats.
 func (l List) Sorted() List {
 	slices.SortFunc(l, func(a, b Problem) int {
-		return cmp.Or(cmp.Compare(a.Scope, b.Scope), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Resource, b.Resource),
+		return cmp.Or(cmp.Compare(a.Scope, b.Scope), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line),
+			cmp.Compare(a.Resource, b.Resource),
 			cmp.Compare(a.Field, b.Field), cmp.Compare(a.Message, b.Message))
 	})
 	return slices.Compact(l)

@@ -13,7 +13,8 @@ import (
 func main() {
 	version := flag.String("version", "devel", "the version that the binaries report")
 	out := flag.String("out", "dist", "the directory to write to")
-	platforms := flag.String("platforms", "linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64", "the platforms to build")
+	platforms := flag.String("platforms", "linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64",
+		"the platforms to build")
 	flag.Parse()
 	log.SetFlags(0)
 	linux := map[string]string{}
@@ -26,7 +27,8 @@ func main() {
 		case "linux":
 			linux[arch] = path
 		}
-		cmd := exec.Command("go", "build", "-trimpath", "-ldflags", "-s -w -X main.version="+*version, "-o", path, "./cmd/render")
+		cmd := exec.Command("go", "build", "-trimpath", "-ldflags", "-s -w -X main.version="+*version, "-o", path,
+			"./cmd/render")
 		cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch)
 		cmd.Stderr = os.Stderr
 		if err := cmd.Run(); err != nil {

@@ -68,7 +68,8 @@ type Catalog struct {
 // find prefers an ImageSet to a ClusterImageSet, and one in the Workload's namespace to any other.
 func (c *Catalog) find(name, namespace string) (best *Set) {
 	rank := func(s *Set) string {
-		return fmt.Sprint(s.Source.GroupKind != kinds.ImageSet, s.Source.Namespace != namespace, s.Source.Name != name, s.Source.Key())
+		return fmt.Sprint(s.Source.GroupKind != kinds.ImageSet, s.Source.Namespace != namespace, s.Source.Name != name,
+			s.Source.Key())
 	}
 	for i := range c.Sets {
 		if s := &c.Sets[i]; s.Source.Answers(name) && (best == nil || rank(s) < rank(best)) {
@@ -111,7 +112,8 @@ func (s Scope) Image(name string) (string, error) {
 		return ref, nil
 	}
 	names := slices.Concat(slices.Collect(maps.Keys(s.catalog.Given)), s.own.names(), s.fallback.names())
-	return "", fmt.Errorf("no image %q; add it to an ImageSet or pass --image %s=REF; the images are: %s", name, name, diag.Choices(names))
+	return "", fmt.Errorf("no image %q; add it to an ImageSet or pass --image %s=REF; the images are: %s", name, name,
+		diag.Choices(names))
 }
 
 // Version returns the version of the Workload's set, or "".

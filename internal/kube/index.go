@@ -36,10 +36,12 @@ func (index Index) Duplicates() (problems diag.List) {
 			switch {
 			case !o.HasName():
 			case first >= 0:
-				problems = append(problems, o.Errorf("", "defined twice, also at %s; remove or rename one", copies[first].Where())...)
+				problems = append(problems,
+					o.Errorf("", "defined twice, also at %s; remove or rename one", copies[first].Where())...)
 			case twin >= 0:
 				problems = append(problems, o.Warnf("", "is also at %s, and one of the two is a hook. A stream has both; "+
-					"a directory has only the one that lasts, so under Argo CD a PreSync hook that needs it waits at the first install", copies[twin].Where())...)
+					"a directory has only the one that lasts, "+
+					"so under Argo CD a PreSync hook that needs it waits at the first install", copies[twin].Where())...)
 			}
 		}
 	}
@@ -76,7 +78,9 @@ func (o *Object) IsHookTwinOf(other *Object) bool {
 	}
 	if o.IsHook() && other.IsHook() {
 		theirs := other.Delivery.Hook.Events
-		shareEvent := slices.ContainsFunc(o.Delivery.Hook.Events, func(event string) bool { return slices.Contains(theirs, event) })
+		shareEvent := slices.ContainsFunc(o.Delivery.Hook.Events, func(event string) bool {
+			return slices.Contains(theirs, event)
+		})
 		return !shareEvent && o.sharesClusterWith(other)
 	}
 	return (o.IsHook() || other.IsHook()) && o.sharesClusterWith(other)

@@ -29,7 +29,12 @@ func FromNodes(file string, docs []*yamltree.Node) (objects []*Object, problems 
 			objects = append(objects, inner...)
 			problems = append(problems, more...)
 		} else if message := notAnObject(doc); message != "" {
-			problems = append(problems, diag.Problem{File: file, Line: int(doc.Line), Resource: doc.Str("kind"), Message: message})
+			problems = append(problems, diag.Problem{
+				File:     file,
+				Line:     int(doc.Line),
+				Resource: doc.Str("kind"),
+				Message:  message,
+			})
 		} else if len(doc.Kids) > 0 {
 			o := New(doc)
 			o.File = file

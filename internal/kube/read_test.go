@@ -29,8 +29,10 @@ func TestAKeyWithNoValueIsEmptyText(t *testing.T) {
 }
 
 func TestEveryFormOfInputGivesTheCleanFilesResult(t *testing.T) {
-	clean := "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n  labels: {team: web}\ndata:\n  team: web\n  text: |\n    é😀/\n    two\n"
-	object := `{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a", "labels": {"team": "web"}}, "data": {"team": "web", "text": "é\ud83d\ude00\/\ntwo\n"}}`
+	clean := "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n  labels: {team: web}\ndata:\n  team: web\n" +
+		"  text: |\n    é😀/\n    two\n"
+	object := `{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a", "labels": {"team": "web"}}, ` +
+		`"data": {"team": "web", "text": "é\ud83d\ude00\/\ntwo\n"}}`
 	wide := func(high int) string {
 		var data []byte
 		for _, unit := range utf16.Encode([]rune("\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"))) {
@@ -49,7 +51,8 @@ func TestEveryFormOfInputGivesTheCleanFilesResult(t *testing.T) {
 		"a JSON array":      "[" + object + "]",
 		"JSON back to back": "{}\n" + object,
 		"a List":            `{"apiVersion": "v1", "kind": "List", "items": [` + object + `]}`,
-		"a typed list":      `{"apiVersion": "v1", "kind": "ConfigMapList", "metadata": {}, "items": [` + strings.Replace(object, `"apiVersion": "v1", "kind": "ConfigMap", `, "", 1) + `]}`,
+		"a typed list": `{"apiVersion": "v1", "kind": "ConfigMapList", "metadata": {}, "items": [` +
+			strings.Replace(object, `"apiVersion": "v1", "kind": "ConfigMap", `, "", 1) + `]}`,
 		"anchors and merges": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a, labels: &team {team: web}}\n" +
 			"data: {<<: [*team, {team: loses, text: loses}], text: \"é😀/\\ntwo\\n\"}\n",
 	} {

@@ -55,7 +55,8 @@ func recheck(edits []Change) (pending []Change, problems diag.List) {
 		case err != nil && !errors.Is(err, fs.ErrNotExist):
 			problems = append(problems, diag.FileError(c.Path(), err)...)
 		case info != nil && !info.Mode().IsRegular():
-			problems = append(problems, diag.Errorf(c.Path(), "is a link, which render does not write through; name the real file")...)
+			problems = append(problems,
+				diag.Errorf(c.Path(), "is a link, which render does not write through; name the real file")...)
 		case bytes.Equal(now, c.New):
 		case bytes.Equal(now, c.Old):
 			pending = append(pending, c)

@@ -102,7 +102,8 @@ func (o Directory) list(wanted map[string][]byte) (found []entry, problems diag.
 		dir := filepath.Join(o.Dir, e.Name())
 		switch {
 		case levels[name] && !e.IsDir():
-			problems = append(problems, diag.Errorf(dir, "is in the way of a level's directory, and render follows no link here; move it")...)
+			problems = append(problems,
+				diag.Errorf(dir, "is in the way of a level's directory, and render follows no link here; move it")...)
 		case e.IsDir() && (levels[name] || (o.MayOwn != nil && o.MayOwn(name))):
 			inner, err := os.ReadDir(dir)
 			problems = append(problems, diag.FileError(dir, err)...)
@@ -129,7 +130,8 @@ func (o Directory) compare(e entry, wanted []byte) plan {
 	}
 	switch ours := IsOurs(c.Old); {
 	case !ours && wanted != nil:
-		return plan{problems: diag.Errorf(c.Path(), "was not written by render, which never overwrites another's file; move it, or choose another directory")}
+		return plan{problems: diag.Errorf(c.Path(),
+			"was not written by render, which never overwrites another's file; move it, or choose another directory")}
 	case !ours || (wanted != nil && same(c.Old, wanted)):
 		return plan{}
 	}

@@ -80,7 +80,8 @@ func (t *transaction) create(dir string) (string, error) {
 // directoryLock locks the directory itself, which leaves no file behind. Windows cannot.
 func directoryLock(path string) *flock.Flock {
 	if runtime.GOOS == "windows" {
-		return flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("render-%.8x.lock", sha256.Sum256([]byte(strings.ToLower(path))))))
+		return flock.New(filepath.Join(os.TempDir(),
+			fmt.Sprintf("render-%.8x.lock", sha256.Sum256([]byte(strings.ToLower(path))))))
 	}
 	return flock.New(path, flock.SetFlag(os.O_RDONLY))
 }

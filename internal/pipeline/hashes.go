@@ -19,7 +19,9 @@ import (
 func (p *pipeline) addHashes() {
 	var shares shares
 	// Pods read other objects, so this pass ends before the next one changes those.
-	p.report(diag.Invalid, parallel.Concat(p.objects, func(o *kube.Object) diag.List { return shares.addConfigHash(o, p.graph) }))
+	p.report(diag.Invalid, parallel.Concat(p.objects, func(o *kube.Object) diag.List {
+		return shares.addConfigHash(o, p.graph)
+	}))
 	p.report(diag.Invalid, parallel.Concat(p.objects, func(o *kube.Object) (problems diag.List) {
 		if p.opts.SpecHash && o.Facts.SpecHashed && !o.IsRemoval() {
 			problems = addSpecHash(o)
@@ -38,12 +40,13 @@ func (s *shares) of(in refs.Input) (hash.Digest, error) {
 		source *kube.Object
 		keys   string
 	}
-	share, _ := s.known.LoadOrStore(key{in.Source, strings.Join(in.Keys, "/")}, sync.OnceValues(func() (hash.Digest, error) {
-		if in.Source.GroupKind == kinds.ConfigMap {
-			return hash.ConfigMap(in.Data()), nil
-		}
-		return hash.Secret(in.Source.Namespace, in.Data())
-	}))
+	share, _ := s.known.LoadOrStore(key{in.Source, strings.Join(in.Keys, "/")},
+		sync.OnceValues(func() (hash.Digest, error) {
+			if in.Source.GroupKind == kinds.ConfigMap {
+				return hash.ConfigMap(in.Data()), nil
+			}
+			return hash.Secret(in.Source.Namespace, in.Data())
+		}))
 	return share.(func() (hash.Digest, error))()
 }
 

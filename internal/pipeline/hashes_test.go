@@ -15,7 +15,8 @@ func TestOtherProjectsWorkloadsRestartForTheirConfig(t *testing.T) {
 	} {
 		hash := func(value string) string {
 			return Render(t, Manifest("v1", "ConfigMap", "c", "data: {A: "+value+"}")+Manifest(apiVersion, kind, "a",
-				"spec: {template: {spec: {containers: [{image: a, envFrom: [{configMapRef: {name: c}}]}]}}}")).At(kind+"/a", ConfigHash)
+				"spec: {template: {spec: {containers: [{image: a, envFrom: [{configMapRef: {name: c}}]}]}}}")).At(kind+"/a",
+				ConfigHash)
 		}
 		if hash("one") == hash("two") {
 			t.Errorf("%s: the hash is %q for both", kind, hash("one"))
@@ -33,34 +34,80 @@ func TestAPodRestartsWhenAndOnlyWhenItsConfigChanges(t *testing.T) {
 		source, pod, container string
 		restarts               bool
 	}{
-		"envFrom":               {changing, "", envFrom, true},
-		"its key":               {changing, "", "env: [{name: A, valueFrom: {configMapKeyRef: {name: c, key: a}}}]", true},
-		"another key":           {changing, "", "env: [{name: A, valueFrom: {configMapKeyRef: {name: c, key: b}}}]", false},
-		"one key and then all":  {changing, volume("configMap: {name: c}"), "env: [{name: A, valueFrom: {configMapKeyRef: {name: c, key: b}}}]", true},
-		"a volume":              {changing, volume("configMap: {name: c}"), "volumeMounts: [{name: v, mountPath: /v}]", true},
-		"other items":           {changing, volume("configMap: {name: c, items: [{key: b, path: b}]}"), "", false},
-		"its subPath":           {changing, volume("configMap: {name: c}"), "volumeMounts: [{name: v, mountPath: /v, subPath: a}]", true},
-		"another subPath":       {changing, volume("configMap: {name: c}"), "volumeMounts: [{name: v, mountPath: /v, subPath: b}]", false},
+		"envFrom":     {changing, "", envFrom, true},
+		"its key":     {changing, "", "env: [{name: A, valueFrom: {configMapKeyRef: {name: c, key: a}}}]", true},
+		"another key": {changing, "", "env: [{name: A, valueFrom: {configMapKeyRef: {name: c, key: b}}}]", false},
+		"one key and then all": {
+			changing,
+			volume("configMap: {name: c}"),
+			"env: [{name: A, valueFrom: {configMapKeyRef: {name: c, key: b}}}]",
+			true,
+		},
+		"a volume":    {changing, volume("configMap: {name: c}"), "volumeMounts: [{name: v, mountPath: /v}]", true},
+		"other items": {changing, volume("configMap: {name: c, items: [{key: b, path: b}]}"), "", false},
+		"its subPath": {
+			changing,
+			volume("configMap: {name: c}"),
+			"volumeMounts: [{name: v, mountPath: /v, subPath: a}]",
+			true,
+		},
+		"another subPath": {
+			changing,
+			volume("configMap: {name: c}"),
+			"volumeMounts: [{name: v, mountPath: /v, subPath: b}]",
+			false,
+		},
 		"an init container":     {changing, "initContainers: [{name: i, image: i, " + envFrom + "}]", "", true},
 		"a projected ConfigMap": {changing, volume("projected: {sources: [{configMap: {name: c}}]}"), "", true},
 		"a projected Secret":    {secret, volume("projected: {sources: [{secret: {name: c}}]}"), "", true},
 		"a Secret volume":       {secret, volume("secret: {secretName: c}"), "", true},
-		"a Secret's key":        {secret, "initContainers: [{name: i, image: i, env: [{name: A, valueFrom: {secretKeyRef: {name: c, key: a}}}]}]", "", true},
-		"a pull secret":         {secret, "imagePullSecrets: [{name: c}]", "", false},
-		"a namesake Secret":     {secret, "", envFrom, false},
-		"binaryData":            {configMap("binaryData: {a: VALUE}"), "", envFrom, true},
-		"only labels":           {Manifest("v1", "ConfigMap", "c, labels: {a: VALUE}", "data: {a: a}"), "", envFrom, false},
-		"another namespace":     {strings.Replace(changing, "shop", "other", 1), "", envFrom, false},
-		"no namespace":          {strings.Replace(changing, "namespace: shop, ", "", 1), "", envFrom, true},
-		"an opted-out source":   {Manifest("v1", "ConfigMap", `c, annotations: {render.gitops.dev/restart: "false"}`, "data: {a: VALUE}"), "", envFrom, false},
-		"a SealedSecret":        {Manifest("bitnami.com/v1alpha1", "SealedSecret", "c", "spec: {encryptedData: {a: VALUE}}"), "", secretFrom, true},
-		"a SOPS Secret":         {Manifest("v1", "Secret", "c", "data: {a: 'ENC[VALUE]'}", "sops: {mac: m}"), "", secretFrom, true},
-		"only a SOPS timestamp": {Manifest("v1", "Secret", "c", "data: {a: 'ENC[a]'}", "sops: {mac: VALUE}"), "", secretFrom, false},
-		"two sources that swap": {configMap("data: {a: VALUE}") + Manifest("v1", "ConfigMap", "d", "data: {a: OTHER}"), "", "envFrom: [{configMapRef: {name: c}}, {configMapRef: {name: d}}]", true},
+		"a Secret's key": {
+			secret,
+			"initContainers: [{name: i, image: i, env: [{name: A, valueFrom: {secretKeyRef: {name: c, key: a}}}]}]",
+			"",
+			true,
+		},
+		"a pull secret":     {secret, "imagePullSecrets: [{name: c}]", "", false},
+		"a namesake Secret": {secret, "", envFrom, false},
+		"binaryData":        {configMap("binaryData: {a: VALUE}"), "", envFrom, true},
+		"only labels":       {Manifest("v1", "ConfigMap", "c, labels: {a: VALUE}", "data: {a: a}"), "", envFrom, false},
+		"another namespace": {strings.Replace(changing, "shop", "other", 1), "", envFrom, false},
+		"no namespace":      {strings.Replace(changing, "namespace: shop, ", "", 1), "", envFrom, true},
+		"an opted-out source": {
+			Manifest("v1", "ConfigMap", `c, annotations: {render.gitops.dev/restart: "false"}`, "data: {a: VALUE}"),
+			"",
+			envFrom,
+			false,
+		},
+		"a SealedSecret": {
+			Manifest("bitnami.com/v1alpha1", "SealedSecret", "c", "spec: {encryptedData: {a: VALUE}}"),
+			"",
+			secretFrom,
+			true,
+		},
+		"a SOPS Secret": {
+			Manifest("v1", "Secret", "c", "data: {a: 'ENC[VALUE]'}", "sops: {mac: m}"),
+			"",
+			secretFrom,
+			true,
+		},
+		"only a SOPS timestamp": {
+			Manifest("v1", "Secret", "c", "data: {a: 'ENC[a]'}", "sops: {mac: VALUE}"),
+			"",
+			secretFrom,
+			false,
+		},
+		"two sources that swap": {
+			configMap("data: {a: VALUE}") + Manifest("v1", "ConfigMap", "d", "data: {a: OTHER}"),
+			"",
+			"envFrom: [{configMapRef: {name: c}}, {configMapRef: {name: d}}]",
+			true,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			hash := func(value, other string) string {
-				return Render(t, strings.NewReplacer("VALUE", value, "OTHER", other).Replace(c.source)+Deployment("d", c.pod, c.container)).At("Deployment/d", ConfigHash)
+				return Render(t, strings.NewReplacer("VALUE", value, "OTHER", other).Replace(c.source)+
+					Deployment("d", c.pod, c.container)).At("Deployment/d", ConfigHash)
 			}
 			if before, after := hash("AAAA", "BBBB"), hash("BBBB", "AAAA"); (before != after) != c.restarts {
 				t.Errorf("config-hash %q, then %q", before, after)
@@ -71,7 +118,8 @@ func TestAPodRestartsWhenAndOnlyWhenItsConfigChanges(t *testing.T) {
 
 func TestConfigAltersOnlyItsOwnPodTemplateAndReplicasNone(t *testing.T) {
 	fleet := func(level, replicas string) Rendered {
-		return Render(t, Workload("a", "config: {LEVEL: "+level+"}", "replicas: "+replicas)+Workload("b", "config: {LEVEL: info}")+Workload("c"))
+		return Render(t, Workload("a", "config: {LEVEL: "+level+"}", "replicas: "+replicas)+
+			Workload("b", "config: {LEVEL: info}")+Workload("c"))
 	}
 	before := fleet("info", "1")
 	configured := fleet("debug", "1")
@@ -87,7 +135,8 @@ func TestConfigAltersOnlyItsOwnPodTemplateAndReplicasNone(t *testing.T) {
 }
 
 func TestAWorkloadCanOptOutOfRestarts(t *testing.T) {
-	r := Render(t, strings.Replace(Workload("a", "config: {A: a}"), "shop}", `shop, annotations: {render.gitops.dev/restart: "false"}}`, 1)+
+	r := Render(t, strings.Replace(Workload("a", "config: {A: a}"), "shop}",
+		`shop, annotations: {render.gitops.dev/restart: "false"}}`, 1)+
 		Workload("b", "envFrom: [{configMapRef: {name: a}}]"))
 	r.Has("Deployment/a", ConfigHash, "")
 	if r.At("Deployment/b", ConfigHash) == "" {

@@ -9,7 +9,8 @@ import (
 
 func TestAnImmutableImageSetCannotBeEdited(t *testing.T) {
 	config := func(spec string) string {
-		return Manifest("render.gitops.dev/v1alpha1", "ImageSet", "default", "spec: {"+spec+"}") + Workload("a", "imageFrom: a")
+		return Manifest("render.gitops.dev/v1alpha1", "ImageSet", "default", "spec: {"+spec+"}") +
+			Workload("a", "imageFrom: a")
 	}
 	r := NewRepo(t, config("immutable: true, images: {a: one}"))
 	r.Build(config("images: {a: one}, immutable: yes"))

@@ -12,10 +12,16 @@ func TestANamespaceWithDataIsProtected(t *testing.T) {
 	const protected = "Delete=false,Prune=false"
 	namespace := Manifest("v1", "Namespace", "shop")
 	for name, c := range map[string]struct{ input, options string }{
-		"claim templates":          {Database("1Gi"), protected},
-		"a claim":                  {Claim("c", "1Gi"), protected},
-		"someone else's claim":     {Deployment("d", "volumes: [{name: v, persistentVolumeClaim: {claimName: c}}]", ""), protected},
-		"an operator's database":   {Manifest("postgresql.cnpg.io/v1", "Cluster", "c", "spec: {storage: {size: 1Gi}}"), protected},
+		"claim templates": {Database("1Gi"), protected},
+		"a claim":         {Claim("c", "1Gi"), protected},
+		"someone else's claim": {
+			Deployment("d", "volumes: [{name: v, persistentVolumeClaim: {claimName: c}}]", ""),
+			protected,
+		},
+		"an operator's database": {
+			Manifest("postgresql.cnpg.io/v1", "Cluster", "c", "spec: {storage: {size: 1Gi}}"),
+			protected,
+		},
 		"data with no namespace":   {strings.Replace(Database("1Gi"), ", namespace: shop", "", 1), protected},
 		"data in another":          {strings.Replace(Database("1Gi"), "shop", "other", 1), ""},
 		"a StatefulSet, no claims": {Workload("a", "type: StatefulSet"), ""},

@@ -18,11 +18,17 @@ import (
 // samples returns the examples that are single files, and some manifests that depend on each other.
 func samples(t testing.TB) []string {
 	all := []string{
-		Manifest("v1", "Namespace", "shop") + Manifest("v1", "Secret", "s", "stringData: {a: a, b: b}") + Database("1Gi", "runLevel: 70", "config: {A: a}") +
-			Deployment(`d, annotations: {argocd.argoproj.io/sync-wave: "-3"}`, "serviceAccountName: db", "envFrom: [{secretRef: {name: s}}, {configMapRef: {name: db}}]") +
-			Manifest("v1", "ConfigMap", "hook, annotations: {helm.sh/hook: pre-install}") + Workload("e", "runLevel: 5", "envFrom: [{configMapRef: {name: hook}}]"),
+		Manifest("v1", "Namespace", "shop") + Manifest("v1", "Secret", "s", "stringData: {a: a, b: b}") +
+			Database("1Gi", "runLevel: 70", "config: {A: a}") +
+			Deployment(`d, annotations: {argocd.argoproj.io/sync-wave: "-3"}`, "serviceAccountName: db",
+				"envFrom: [{secretRef: {name: s}}, {configMapRef: {name: db}}]") +
+			Manifest("v1", "ConfigMap", "hook, annotations: {helm.sh/hook: pre-install}") +
+			Workload("e", "runLevel: 5", "envFrom: [{configMapRef: {name: hook}}]"),
 	}
-	for _, pattern := range []string{"tour/*", "csi-driver/*", "installer-job/*", "baremetal-operator/*", "apiserver/handover", "shop/base/shop", "helm/templated"} {
+	for _, pattern := range []string{
+		"tour/*", "csi-driver/*", "installer-job/*", "baremetal-operator/*", "apiserver/handover", "shop/base/shop",
+		"helm/templated",
+	} {
 		files, _ := filepath.Glob("../../examples/" + pattern + ".yaml")
 		var text string
 		for _, file := range files {
@@ -71,8 +77,12 @@ func TestTheOrderOfKeysAndDocumentsChangesNoByte(t *testing.T) {
 func TestRenderingTheOutputAgainChangesNothing(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	options := [][]string{
-		{"runLevel: 3", "runLevel: 50", "runLevel: 88"}, {"component: part"}, {"type: StatefulSet", "type: Job", "type: DaemonSet"}, {"config: {A: $$a}"},
-		{"ports: {http: 80}"}, {"envFrom: [{configMapRef: {name: a}}]", "envFrom: [{configMapRef: {name: plain}}]"}, {"serviceAccount: b"},
+		{"runLevel: 3", "runLevel: 50", "runLevel: 88"}, {"component: part"}, {"type: StatefulSet", "type: Job",
+			"type: DaemonSet"}, {"config: {A: $$a}"},
+		{"ports: {http: 80}"}, {
+			"envFrom: [{configMapRef: {name: a}}]",
+			"envFrom: [{configMapRef: {name: plain}}]",
+		}, {"serviceAccount: b"},
 		{"rbac: {rules: [{apiGroups: [a], resources: [a], verbs: [get]}]}"}, {"files: {/a: a}"},
 	}
 	inputs := samples(t)
@@ -100,9 +110,12 @@ func TestRenderingTheOutputAgainChangesNothing(t *testing.T) {
 
 // awkward returns text made of the pieces that YAML readers disagree about.
 func awkward(r *rand.Rand) string {
-	pieces := append(strings.Fields(`yes No on OFF y n true null ~ NULL 1e3 1234e56 089 0755 0x1F 0o7 0b1 1_000 1.10 .5 .inf -.Inf .nan 12:30:45 2001-01-01 2001-01-01T00:00:00Z
+	pieces := append(strings.Fields(
+		`yes No on OFF y n true null ~ NULL 1e3 1234e56 089 0755 0x1F 0o7 0b1 1_000 1.10 .5 .inf -.Inf .nan
+		12:30:45 2001-01-01 2001-01-01T00:00:00Z
 		<< = - -- --- ... ? : , [ ] { } # & * ! | > ' " % @ `+"`"+` \ \n a Z 1 0 + . _ / e E é 😀 128Mi -a --flag !!str`),
-		" ", "  ", "\t", "\n", "\n", "\n\n", "\r", "\r\n", ": ", " #", "\x00", "\x1b", "\x7f", "\u0085", "\u00a0", "\u2028", "\u2029", "\ufeff", "\ufffd", strings.Repeat("long ", 300))
+		" ", "  ", "\t", "\n", "\n", "\n\n", "\r", "\r\n", ": ", " #", "\x00", "\x1b", "\x7f", "\u0085", "\u00a0", "\u2028",
+		"\u2029", "\ufeff", "\ufffd", strings.Repeat("long ", 300))
 	var text string
 	for range r.IntN(5) {
 		text += pieces[r.IntN(len(pieces))]
@@ -116,7 +129,13 @@ func TestAnyTextComesBackUnchanged(t *testing.T) {
 		key := awkward(r)
 		value := awkward(r)
 		want := map[string][]map[string]string{"items": {{key: value}}, key + "!": {{"a": value, "b": key}}}
-		doc, err := yamltree.FromJSON(map[string]any{"apiVersion": "example.com/v1", "kind": "Text", "metadata": map[string]string{"name": "a"}, "spec": want, "zz": []string{value}})
+		doc, err := yamltree.FromJSON(map[string]any{
+			"apiVersion": "example.com/v1",
+			"kind":       "Text",
+			"metadata":   map[string]string{"name": "a"},
+			"spec":       want,
+			"zz":         []string{value},
+		})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -125,7 +144,8 @@ func TestAnyTextComesBackUnchanged(t *testing.T) {
 			Spec map[string][]map[string]any
 			ZZ   []any
 		}
-		if err := yaml.Unmarshal([]byte(out), &got); err != nil || got.Spec["items"][0][key] != value || got.Spec[key+"!"][0]["b"] != key || !slices.Equal(got.ZZ, []any{value}) {
+		if err := yaml.Unmarshal([]byte(out), &got); err != nil || got.Spec["items"][0][key] != value ||
+			got.Spec[key+"!"][0]["b"] != key || !slices.Equal(got.ZZ, []any{value}) {
 			t.Fatalf("key %q and value %q came back as %q (%v):\n%s", key, value, got, err, out)
 		}
 	}
@@ -162,13 +182,17 @@ func TestAnySequenceOfEditsBuildsStablyAndSettlesClean(t *testing.T) {
 		history := NewRepo(t, Database("2Gi"))
 		for range 12 {
 			config := Workload("db", "type: StatefulSet", "storageChange: "+pick("recreate", "expand", "expand", "discard"),
-				"storage: {data: {mountPath: /data"+pick("", ", size: 1Gi", ", size: 2Gi", ", size: 2Gi", ", size: 3Gi", ", size: 4Gi", ", size: 3Gi, storageClassName: fast")+"}}",
-				"persistentVolumeClaimRetentionPolicy: {"+pick("", "", "", "whenDeleted: Delete")+"}", "podManagementPolicy: "+pick("OrderedReady", "OrderedReady", "OrderedReady", "Parallel"))
-			if _, err := fn.Render(fn.Parse("in.yaml", []byte(config)), fn.Options{Lock: history.Lock, Record: true}); err != nil {
+				"storage: {data: {mountPath: /data"+pick("", ", size: 1Gi", ", size: 2Gi", ", size: 2Gi", ", size: 3Gi",
+					", size: 4Gi", ", size: 3Gi, storageClassName: fast")+"}}",
+				"persistentVolumeClaimRetentionPolicy: {"+pick("", "", "", "whenDeleted: Delete")+"}", "podManagementPolicy: "+
+					pick("OrderedReady", "OrderedReady", "OrderedReady", "Parallel"))
+			if _, err := fn.Render(fn.Parse("in.yaml", []byte(config)),
+				fn.Options{Lock: history.Lock, Record: true}); err != nil {
 				continue
 			}
 			out := history.Build(config)
-			if armed := out.At("StatefulSet/db", ArmedFor) != ""; armed && !strings.Contains(config, Discard) && strings.Contains(string(history.Lock), "whenDeleted: Delete") &&
+			if armed := out.At("StatefulSet/db", ArmedFor) != ""; armed && !strings.Contains(config, Discard) &&
+				strings.Contains(string(history.Lock), "whenDeleted: Delete") &&
 				strings.Contains(string(history.Lock)+out.Stream(), "volumeClaimTemplates:") {
 				t.Fatalf("armed over a Delete policy:\n%s%s", config, history.Lock)
 			}

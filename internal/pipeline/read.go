@@ -55,7 +55,8 @@ func (p *pipeline) passThrough(o *kube.Object) {
 
 // isMisfiledWorkload spots a slip in the apiVersion. Other projects have a kind called Workload too.
 func isMisfiledWorkload(o *kube.Object) bool {
-	return o.Kind == api.KindWorkload && (!strings.Contains(o.Group, ".") || diag.Nearest(o.Group, []string{api.Group}) != "")
+	return o.Kind == api.KindWorkload &&
+		(!strings.Contains(o.Group, ".") || diag.Nearest(o.Group, []string{api.Group}) != "")
 }
 
 func (p *pipeline) readOwnResource(o *kube.Object) {
@@ -111,7 +112,8 @@ func (p *pipeline) readLock(own []*kube.Object) {
 			p.lock = listed
 			p.opts.LockName = cmp.Or(p.opts.LockName, item.File)
 		case listed != nil && p.lock != nil && !bytes.Equal(listed.Bytes(), p.lock.Bytes()):
-			p.report(diag.BadLock, item.Errorf("", "differs from the lock %s; a render has one lock, so remove one", p.opts.LockName))
+			p.report(diag.BadLock,
+				item.Errorf("", "differs from the lock %s; a render has one lock, so remove one", p.opts.LockName))
 		}
 	}
 }

@@ -52,7 +52,9 @@ func Refusal(t *testing.T, input string, opts fn.Options) (errors []string) {
 	if err == nil {
 		t.Fatalf("no error for:\n%s", input)
 	}
-	return slices.DeleteFunc(strings.Split(err.Error(), "\n"), func(line string) bool { return !strings.HasPrefix(line, "error") })
+	return slices.DeleteFunc(strings.Split(err.Error(), "\n"), func(line string) bool {
+		return !strings.HasPrefix(line, "error")
+	})
 }
 
 // Refuses wants one error for each of wants, in order.

@@ -77,8 +77,9 @@ type Detail struct {
 func OfDirectory(name, what string) Change {
 	change := Change{Kind: "Directory", Name: name}
 	change.judge(DataLoss, because(what))
-	change.warn(layoutChange, "No object shows this. For a new layout, turn the applier's pruning off before this merges, "+
-		"and on again once it has synced.")
+	change.warn(layoutChange,
+		"No object shows this. For a new layout, turn the applier's pruning off before this merges, "+
+			"and on again once it has synced.")
 	return change
 }
 

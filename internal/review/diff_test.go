@@ -15,7 +15,8 @@ import (
 )
 
 func workload(name string, spec ...string) string {
-	return "---\n{apiVersion: render.gitops.dev/v1alpha1, kind: Workload, metadata: {name: " + name + "}, spec: {image: a, " + strings.Join(spec, ", ") + "}}\n"
+	return "---\n{apiVersion: render.gitops.dev/v1alpha1, kind: Workload, metadata: {name: " + name +
+		"}, spec: {image: a, " + strings.Join(spec, ", ") + "}}\n"
 }
 
 func db(size string, more ...string) string {
@@ -79,36 +80,62 @@ const (
 
 func TestEachVerdictComesWithItsCause(t *testing.T) {
 	job := func(metadata, image string) string {
-		return manifest("batch/v1", "Job", metadata, "spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: "+image+"}]}}}")
+		return manifest("batch/v1", "Job", metadata,
+			"spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: "+image+"}]}}}")
 	}
 	generated := func(name, value string) string {
-		return manifest("v1", "ConfigMap", name, "data: {A: "+value+"}") + workload("web", "envFrom: [{configMapRef: {name: "+name+"}}]")
+		return manifest("v1", "ConfigMap", name, "data: {A: "+value+"}") +
+			workload("web", "envFrom: [{configMapRef: {name: "+name+"}}]")
 	}
 	for want, s := range map[string]scenario{
-		"": {before: db("10Gi", "resources: {requests: {cpu: 500m}}"), after: db("10240Mi", "resources: {requests: {cpu: 0.5}}", "imagePullPolicy: Always")},
-		"rollout Deployment web: ConfigMap web changed LOG_LEVEL\nupdate ConfigMap web: data.LOG_LEVEL info -> debug": {
-			before: workload("web", "config: {LOG_LEVEL: info, A: a}"), after: workload("web", "config: {LOG_LEVEL: debug, A: a}"),
+		"": {
+			before: db("10Gi", "resources: {requests: {cpu: 500m}}"),
+			after:  db("10240Mi", "resources: {requests: {cpu: 0.5}}", "imagePullPolicy: Always"),
 		},
-		"delete ConfigMap c-1a: no longer rendered\nrollout Deployment web: ConfigMap c-2b changed A; containers[app].envFrom[0].configMapRef.name c-1a -> c-2b\ncreate ConfigMap c-2b: new": {
+		"rollout Deployment web: ConfigMap web changed LOG_LEVEL\nupdate ConfigMap web: data.LOG_LEVEL info -> debug": {
+			before: workload("web", "config: {LOG_LEVEL: info, A: a}"),
+			after:  workload("web", "config: {LOG_LEVEL: debug, A: a}"),
+		},
+		"delete ConfigMap c-1a: no longer rendered\nrollout Deployment web: ConfigMap c-2b changed A; " +
+			"containers[app].envFrom[0].configMapRef.name c-1a -> c-2b\ncreate ConfigMap c-2b: new": {
 			before: generated("c-1a", "a"), after: generated("c-2b", "b"),
 		},
-		"recreate StatefulSet db: volumeClaimTemplates[data] storage 10Gi -> 20Gi; all its pods stop at once": {before: db("10Gi", recreate), after: db("20Gi", recreate)},
+		"recreate StatefulSet db: volumeClaimTemplates[data] storage 10Gi -> 20Gi; all its pods stop at once": {
+			before: db("10Gi", recreate),
+			after:  db("20Gi", recreate),
+		},
 		"recreate StatefulSet db: volumeClaimTemplates[data] storage 10Gi -> 20Gi; all its pods stop at once\n" +
-			"update PersistentVolumeClaim data-db-0: storage 10Gi -> 20Gi; the StatefulSet's existing claim is adopted and grown; " +
+			"update PersistentVolumeClaim data-db-0: storage 10Gi -> 20Gi; " +
+			"the StatefulSet's existing claim is adopted and grown; " +
 			"under Flux, only after render settle": {before: db("10Gi"), after: db("20Gi")},
-		"recreate StatefulSet db: volumeClaimTemplates[data] storage 20Gi -> 10Gi; all its pods stop at once": {locked: db("10Gi"), before: db("20Gi", recreate), after: db("10Gi", recreate)},
-		"update StatefulSet db: disarmed; merge this only once the cluster has recreated it":                  {locked: db("10Gi"), before: db("20Gi", recreate), after: db("20Gi", recreate), settled: true},
-		"update PersistentVolumeClaim data-db-0: storage 10Gi -> 20Gi; the StatefulSet's existing claim is adopted and grown\n" +
-			"update StatefulSet db: metadata.annotations[render.gitops.dev/claim-sizes] (none) -> data=20Gi": {before: db("10Gi", expand), after: db("20Gi", expand)},
+		"recreate StatefulSet db: volumeClaimTemplates[data] storage 20Gi -> 10Gi; all its pods stop at once": {
+			locked: db("10Gi"),
+			before: db("20Gi", recreate),
+			after:  db("10Gi", recreate),
+		},
+		"update StatefulSet db: disarmed; merge this only once the cluster has recreated it": {
+			locked:  db("10Gi"),
+			before:  db("20Gi", recreate),
+			after:   db("20Gi", recreate),
+			settled: true,
+		},
+		"update PersistentVolumeClaim data-db-0: storage 10Gi -> 20Gi; " +
+			"the StatefulSet's existing claim is adopted and grown\n" +
+			"update StatefulSet db: metadata.annotations[render.gitops.dev/claim-sizes] (none) " +
+			"-> data=20Gi": {before: db("10Gi", expand), after: db("20Gi", expand)},
 		"data-loss StatefulSet db: whenScaled: Delete removes the claims of 1 of the replicas; replicas 3 -> 2": {
 			before: db("1Gi", "replicas: 3", "persistentVolumeClaimRetentionPolicy: {whenScaled: Delete}"),
 			after:  db("1Gi", "replicas: 2", "persistentVolumeClaimRetentionPolicy: {whenScaled: Delete}"),
 		},
-		"data-loss HorizontalPodAutoscaler db: whenScaled: Delete removes the claims of 3 of the replicas; maxReplicas 9 -> 2; minReplicas 5 -> 2": {
-			before: db("1Gi", "autoscaling: {minReplicas: 5, maxReplicas: 9}", "persistentVolumeClaimRetentionPolicy: {whenScaled: Delete}"),
-			after:  db("1Gi", "autoscaling: {minReplicas: 2, maxReplicas: 2}", "persistentVolumeClaimRetentionPolicy: {whenScaled: Delete}"),
+		"data-loss HorizontalPodAutoscaler db: whenScaled: Delete removes the claims of 3 of the replicas; " +
+			"maxReplicas 9 -> 2; minReplicas 5 -> 2": {
+			before: db("1Gi", "autoscaling: {minReplicas: 5, maxReplicas: 9}",
+				"persistentVolumeClaimRetentionPolicy: {whenScaled: Delete}"),
+			after: db("1Gi", "autoscaling: {minReplicas: 2, maxReplicas: 2}",
+				"persistentVolumeClaimRetentionPolicy: {whenScaled: Delete}"),
 		},
-		"rejected Job j: containers[a].image a -> b; the field is immutable, and nothing forces the change": {before: job("j", "a"), after: job("j", "b")},
+		"rejected Job j: containers[a].image a -> b; the field is immutable, " +
+			"and nothing forces the change": {before: job("j", "a"), after: job("j", "b")},
 		"recreate Job j: containers[a].image a -> b; a hook is made anew each time it runs; the Job runs again": {
 			before: job("j, annotations: {helm.sh/hook: test}", "a"), after: job("j, annotations: {helm.sh/hook: test}", "b"),
 		},
@@ -121,9 +148,11 @@ func TestEachVerdictComesWithItsCause(t *testing.T) {
 
 func TestEachHazardIsFlaggedAndItsHarmlessTwinIsNot(t *testing.T) {
 	claim := func(metadata string) string {
-		return manifest("v1", "PersistentVolumeClaim", metadata, "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}")
+		return manifest("v1", "PersistentVolumeClaim", metadata,
+			"spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}")
 	}
-	const protected = "c, annotations: {argocd.argoproj.io/sync-options: Prune=false, kustomize.toolkit.fluxcd.io/prune: disabled}"
+	const protected = "c, annotations: {argocd.argoproj.io/sync-options: Prune=false, " +
+		"kustomize.toolkit.fluxcd.io/prune: disabled}"
 	service := func(selector string) string {
 		return manifest("v1", "Service", "s", "spec: {ports: [{port: 80}], "+selector+"}")
 	}
@@ -131,43 +160,85 @@ func TestEachHazardIsFlaggedAndItsHarmlessTwinIsNot(t *testing.T) {
 	level := func(n string) string { return workload("a", "runLevel: "+n) }
 	other := func(size string) string { return strings.Replace(db(size, expand), "name: db", "name: other", 1) }
 	plain := func(more string) string {
-		return manifest("apps/v1", "Deployment", "d", "spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}, "+more+"}")
+		return manifest("apps/v1", "Deployment", "d", "spec: {selector: {matchLabels: {a: b}}, "+
+			"template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}, "+more+"}")
 	}
 	discard := "storageChange: discard"
 	const autoscaled = "autoscaling: {maxReplicas: 3}"
 	const forced = ", annotations: {kustomize.toolkit.fluxcd.io/force: enabled}"
 	target := func(port string) string {
-		return manifest("v1", "Service", "s", "spec: {selector: {app: a}, ports: [{name: a, port: 80, targetPort: "+port+"}]}")
+		return manifest("v1", "Service", "s",
+			"spec: {selector: {app: a}, ports: [{name: a, port: 80, targetPort: "+port+"}]}")
 	}
 	for name, c := range map[string]struct{ harmful, harmless scenario }{
-		"deleted-data namespace": {scenario{before: manifest("v1", "Namespace", "n1", "")}, scenario{before: manifest("v1", "ConfigMap", "n1", "")}},
-		"deleted-data claim":     {scenario{before: claim("c")}, scenario{before: claim(protected)}},
+		"deleted-data namespace": {
+			scenario{before: manifest("v1", "Namespace", "n1", "")},
+			scenario{before: manifest("v1", "ConfigMap", "n1", "")},
+		},
+		"deleted-data claim": {scenario{before: claim("c")}, scenario{before: claim(protected)}},
 		"deleted-data CRD": {
-			scenario{before: manifest("apiextensions.k8s.io/v1", "CustomResourceDefinition", "as.example.com", "")}, scenario{before: manifest("example.com/v1", "A", "a", "")},
+			scenario{before: manifest("apiextensions.k8s.io/v1", "CustomResourceDefinition", "as.example.com", "")},
+			scenario{before: manifest("example.com/v1", "A", "a", "")},
 		},
-		"deleted-data StatefulSet": {scenario{before: db("1Gi", deletes), settled: true}, scenario{before: db("1Gi"), settled: true}},
-		"deleted-data recreate":    {scenario{before: db("1Gi", discard), after: db("2Gi", discard)}, scenario{before: db("1Gi"), after: db("2Gi")}},
+		"deleted-data StatefulSet": {
+			scenario{before: db("1Gi", deletes), settled: true},
+			scenario{before: db("1Gi"), settled: true},
+		},
+		"deleted-data recreate": {
+			scenario{before: db("1Gi", discard), after: db("2Gi", discard)},
+			scenario{before: db("1Gi"), after: db("2Gi")},
+		},
 		"type-change": {
-			scenario{before: workload("a", "type: DaemonSet"), after: workload("a")}, scenario{before: workload("a", "handoverFrom: DaemonSet"), after: workload("a")},
+			scenario{
+				before: workload("a", "type: DaemonSet"),
+				after:  workload("a"),
+			}, scenario{before: workload("a", "handoverFrom: DaemonSet"), after: workload("a")},
 		},
-		"later-level":      {scenario{before: level("10"), after: level("20"), layout: fn.LayoutFlux}, scenario{before: level("20"), after: level("10"), layout: fn.LayoutFlux}},
-		"later-level flat": {scenario{before: level("10"), after: level("20"), layout: fn.LayoutFlux}, scenario{before: level("10"), after: level("20")}},
+		"later-level": {
+			scenario{before: level("10"), after: level("20"), layout: fn.LayoutFlux},
+			scenario{before: level("20"), after: level("10"), layout: fn.LayoutFlux},
+		},
+		"later-level flat": {
+			scenario{before: level("10"), after: level("20"), layout: fn.LayoutFlux},
+			scenario{before: level("10"), after: level("20")},
+		},
 		"selector": {
-			scenario{before: pods + service("selector: {app: a}"), after: workload("a", "podLabels: {app: b}") + service("selector: {app: b}")},
+			scenario{
+				before: pods + service("selector: {app: a}"),
+				after:  workload("a", "podLabels: {app: b}") + service("selector: {app: b}"),
+			},
 			scenario{before: pods + service("selector: {app: a}"), after: pods + service("selector: {tier: web}")},
 		},
-		"still-headless": {scenario{before: service("clusterIP: None"), after: service("")}, scenario{before: service(""), after: service("sessionAffinity: ClientIP")}},
+		"still-headless": {
+			scenario{before: service("clusterIP: None"), after: service("")},
+			scenario{before: service(""), after: service("sessionAffinity: ClientIP")},
+		},
 		"replicas-dropped": {
-			scenario{before: workload("a", "replicas: 3"), after: workload("a", "replicas: 3", "autoscaling: {minReplicas: 3, maxReplicas: 9}")},
+			scenario{
+				before: workload("a", "replicas: 3"),
+				after:  workload("a", "replicas: 3", "autoscaling: {minReplicas: 3, maxReplicas: 9}"),
+			},
 			scenario{before: workload("a", "replicas: 1"), after: workload("a", "autoscaling: {maxReplicas: 9}")},
 		},
 		"still-armed": {
-			scenario{locked: db("1Gi"), before: db("2Gi"), after: db("2Gi", "args: [a]")}, scenario{before: db("2Gi"), after: db("2Gi", "args: [a]")},
+			scenario{
+				locked: db("1Gi"),
+				before: db("2Gi"),
+				after:  db("2Gi", "args: [a]"),
+			}, scenario{before: db("2Gi"), after: db("2Gi", "args: [a]")},
 		},
 		"early-settle": {
-			scenario{before: db("1Gi"), after: db("2Gi"), settled: true}, scenario{locked: db("1Gi"), before: db("2Gi"), after: db("2Gi"), settled: true},
+			scenario{before: db("1Gi"), after: db("2Gi"), settled: true}, scenario{
+				locked:  db("1Gi"),
+				before:  db("2Gi"),
+				after:   db("2Gi"),
+				settled: true,
+			},
 		},
-		"old-size": {scenario{before: db("1Gi", recreate), after: db("2Gi", recreate)}, scenario{before: db("1Gi"), after: db("2Gi")}},
+		"old-size": {
+			scenario{before: db("1Gi", recreate), after: db("2Gi", recreate)},
+			scenario{before: db("1Gi"), after: db("2Gi")},
+		},
 		"autoscaled": {
 			scenario{before: db("1Gi", autoscaled), after: db("2Gi", autoscaled)},
 			scenario{before: db("1Gi", autoscaled), after: db("1Gi", autoscaled, "args: [a]")},
@@ -190,7 +261,10 @@ func TestEachHazardIsFlaggedAndItsHarmlessTwinIsNot(t *testing.T) {
 		},
 		"target-port name": {
 			scenario{before: workload("a", "ports: {http: 80}"), after: workload("a", "ports: {web: 80}")},
-			scenario{before: workload("a", "ports: {http: 80}"), after: workload("a", "ports: {http: {port: 81, servicePort: 80}}")},
+			scenario{
+				before: workload("a", "ports: {http: 80}"),
+				after:  workload("a", "ports: {http: {port: 81, servicePort: 80}}"),
+			},
 		},
 		"target-port number": {
 			scenario{before: pods + target("8080"), after: pods + target("9090")},
@@ -201,14 +275,27 @@ func TestEachHazardIsFlaggedAndItsHarmlessTwinIsNot(t *testing.T) {
 			scenario{before: claim(strings.Replace(protected, "Prune=false", `"Prune=false,\nDelete=false"`, 1))},
 		},
 		"unmounted-claims": {
-			scenario{before: db("1Gi"), after: workload("db", "type: StatefulSet")}, scenario{before: db("1Gi"), after: db("1Gi}, logs: {mountPath: /l, size: 1Gi")},
+			scenario{
+				before: db("1Gi"),
+				after:  workload("db", "type: StatefulSet"),
+			}, scenario{before: db("1Gi"), after: db("1Gi}, logs: {mountPath: /l, size: 1Gi")},
 		},
 		"strategy": {
-			scenario{before: plain(""), after: plain("strategy: {type: Recreate}")}, scenario{before: workload("a"), after: workload("a", "strategy: {type: Recreate}")},
+			scenario{
+				before: plain(""),
+				after:  plain("strategy: {type: Recreate}"),
+			}, scenario{before: workload("a"), after: workload("a", "strategy: {type: Recreate}")},
 		},
-		"policy-lag": {scenario{before: db("1Gi", deletes), after: db("1Gi")}, scenario{before: db("1Gi"), after: db("1Gi", deletes)}},
+		"policy-lag": {
+			scenario{before: db("1Gi", deletes), after: db("1Gi")},
+			scenario{before: db("1Gi"), after: db("1Gi", deletes)},
+		},
 		"growth-while-armed": {
-			scenario{before: chart("1Gi", forced) + claim("c"), after: chart("2Gi", forced) + strings.Replace(claim("c"), "1Gi", "2Gi", 1), settled: true},
+			scenario{
+				before:  chart("1Gi", forced) + claim("c"),
+				after:   chart("2Gi", forced) + strings.Replace(claim("c"), "1Gi", "2Gi", 1),
+				settled: true,
+			},
 			scenario{before: db("1Gi") + other("1Gi"), after: db("2Gi") + other("2Gi")},
 		},
 	} {
@@ -227,19 +314,23 @@ func TestEachHazardIsFlaggedAndItsHarmlessTwinIsNot(t *testing.T) {
 func TestAOneLineEditOfAFileIsAOneLineChange(t *testing.T) {
 	file := func(line string) string { return workload("a", `files: {/f: "\tfirst \nsecond\n`+line+`\nlast \n"}`) }
 	text := report.Report{Changes: scenario{before: file("old"), after: file("new")}.changes(t)}.Text(false)
-	if !strings.Contains(text, "       \tfirst \n       second\n      -old\n      +new\n       last \n") || strings.Contains(text, "sha256") {
+	if !strings.Contains(text, "       \tfirst \n       second\n      -old\n      +new\n       last \n") ||
+		strings.Contains(text, "sha256") {
 		t.Errorf("got:\n%s", text)
 	}
 }
 
 func TestNoFormatShowsASecret(t *testing.T) {
 	secret := func(value string) string {
-		return manifest("v1", "Secret", "s, annotations: {kubectl.kubernetes.io/last-applied-configuration: "+value+", note: "+value+"}",
-			"stringData: {password: "+value+", text: \"a\\n"+value+"\\n\"}, stringdata: {a: "+value+"}") + workload("a", "envFrom: [{secretRef: {name: s}}]")
+		return manifest("v1", "Secret",
+			"s, annotations: {kubectl.kubernetes.io/last-applied-configuration: "+value+", note: "+value+"}",
+			"stringData: {password: "+value+", text: \"a\\n"+value+"\\n\"}, stringdata: {a: "+value+"}") +
+			workload("a", "envFrom: [{secretRef: {name: s}}]")
 	}
 	r := report.Report{Changes: scenario{before: secret("hunter2"), after: secret("swordfish")}.changes(t)}
 	for _, text := range []string{r.Text(true), r.Markdown(), r.JSON()} {
-		if strings.Contains(text, "hunter2") || strings.Contains(text, "swordfish") || !strings.Contains(text, "Secret s changed password, text") {
+		if strings.Contains(text, "hunter2") || strings.Contains(text, "swordfish") ||
+			!strings.Contains(text, "Secret s changed password, text") {
 			t.Errorf("got:\n%s", text)
 		}
 	}
@@ -256,7 +347,8 @@ func FuzzDiff(f *testing.F) {
 		return out.String()
 	}
 	f.Add(stream(db("1Gi", "config: {A: a}", "ports: {a: 1}")), stream(db("2Gi", `config: {A: "a\nb"}`, "replicas: 2")))
-	f.Add(manifest("v1", "Secret", "s", "data: {a: YQ==}, immutable: true"), manifest("v1", "Secret", "s", "stringData: {a: b}, x: [[], {}, [{a: 1}]]"))
+	f.Add(manifest("v1", "Secret", "s", "data: {a: YQ==}, immutable: true"),
+		manifest("v1", "Secret", "s", "stringData: {a: b}, x: [[], {}, [{a: 1}]]"))
 	f.Fuzz(func(t *testing.T, before, after string) {
 		side := func(text string) review.Side {
 			asIs, _ := review.AsIs(source.Parse("in.yaml", []byte(text))) // what can be read is compared

@@ -40,7 +40,8 @@ func (c comparison) judgePolicyWhileArmed(change *Change, p pair) {
 	}
 	change.judge(DataLoss, because("is armed, but the cluster is not known to have whenDeleted: Retain; "+
 		"if another tool has set Delete, its claims go with it"))
-	change.warn(policyUnknown, "Run render settle --from. Or ship it unarmed first, sync, and settle in a change of its own.")
+	change.warn(policyUnknown,
+		"Run render settle --from. Or ship it unarmed first, sync, and settle in a change of its own.")
 }
 
 func (c comparison) isPolicyInDoubt(p pair) bool {

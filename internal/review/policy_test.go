@@ -32,7 +32,11 @@ func TestTheGateWatchesWhatTheLockSaysOfThePolicy(t *testing.T) {
 		"armed after a settle":      {at(small, onWord), at(large, onWord), fn.VerdictRecreate},
 		"armed with a look at it":   {at(small, built), at(large, seen), fn.VerdictRecreate},
 		"a seen Delete is reverted": {at(small, seenDeleting), at(small, onWord), fn.VerdictDataLoss},
-		"Delete and its record go":  {at(deleting, settled(deleting, fn.SettleOptions{})), at(small, built), fn.VerdictDataLoss},
+		"Delete and its record go": {
+			at(deleting, settled(deleting, fn.SettleOptions{})),
+			at(small, built),
+			fn.VerdictDataLoss,
+		},
 	}
 	for name, c := range cases {
 		changes, err := fn.DiffRevisions(c.before, c.after)

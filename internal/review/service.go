@@ -20,7 +20,8 @@ func (c comparison) warnOfLostEndpoints(change *Change, p pair, fields fieldChan
 		change.warn(newTargetPort, "The running pods lack the new targetPort, so the port has no endpoints "+
 			"until new pods are ready. Ship the pods' port first.")
 	case dropsHeadless && len(fields.immutable) == 0:
-		change.warn(stillHeadless, "The server accepts this, but the Service stays headless until it is deleted and made again.")
+		change.warn(stillHeadless,
+			"The server accepts this, but the Service stays headless until it is deleted and made again.")
 	}
 }
 
@@ -43,7 +44,9 @@ func (c comparison) losesTargetPort(p pair) bool {
 		for _, old := range p.before.Node.Items("spec", "ports") {
 			samePort := yamltree.Equal(old.Get("port"), port.Get("port")) || old.Str("name") == port.Str("name")
 			sameProtocol := cmp.Or(old.Str("protocol"), "TCP") == cmp.Or(port.Str("protocol"), "TCP")
-			if samePort && sameProtocol && slices.ContainsFunc(workloads, func(o *kube.Object) bool { return losesPort(o, old, port) }) {
+			if samePort && sameProtocol && slices.ContainsFunc(workloads, func(o *kube.Object) bool {
+				return losesPort(o, old, port)
+			}) {
 				return true
 			}
 		}

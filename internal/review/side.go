@@ -37,7 +37,8 @@ func Rendered(r *pipeline.Result) Side {
 // AsIs returns the side of manifests that go to the cluster as they are.
 func AsIs(in source.Input) (Side, diag.List) {
 	_ = appliers.New(appliers.Settings{Layout: in.Layout}).Read(in.Objects) // its warnings are for whoever renders them
-	problems := slices.Concat(in.Problems.WithCode(diag.Unreadable), kube.NewIndex(in.Objects).Duplicates().WithCode(diag.Duplicate))
+	problems := slices.Concat(in.Problems.WithCode(diag.Unreadable),
+		kube.NewIndex(in.Objects).Duplicates().WithCode(diag.Duplicate))
 	if i := slices.IndexFunc(in.Objects, func(o *kube.Object) bool { return o.GroupKind == kinds.Workload }); i >= 0 {
 		problems = append(problems, in.Objects[i].Errorf("", "is not rendered, so its effect on a cluster cannot be judged; "+
 			"build it first, or use render diff --base REF").WithCode(diag.Unreadable)...)
@@ -85,7 +86,9 @@ func NeedsContext(before, after []*kube.Object) bool {
 	if len(before) != len(after) || len(old) != len(before) {
 		return true
 	}
-	return slices.ContainsFunc(after, func(o *kube.Object) bool { return old[o.ID] == nil || dependsOnOthers(old[o.ID][0], o) })
+	return slices.ContainsFunc(after, func(o *kube.Object) bool {
+		return old[o.ID] == nil || dependsOnOthers(old[o.ID][0], o)
+	})
 }
 
 func dependsOnOthers(before, after *kube.Object) bool {

@@ -87,7 +87,8 @@ func (c comparison) judgeVolumes(change *Change, p pair) {
 	}
 	id := cmp.Or(p.after, p.before).ID
 	if change.Verdict < DataLoss && slices.Contains(c.after.unconfirmed, id) {
-		change.judge(DataLoss, because("its data is left behind, which render build refuses until render settle --forget confirms it"))
+		change.judge(DataLoss,
+			because("its data is left behind, which render build refuses until render settle --forget confirms it"))
 	}
 }
 

@@ -33,10 +33,14 @@ func TestPodsThatStartOnAnEmptyVolumeAreDataLoss(t *testing.T) {
 		"a new first ordinal":   {db("1Gi"), db("1Gi", "patches: {StatefulSet: {spec: {ordinals: {start: 1}}}}"), true},
 		"a new mount path":      {wiki, edit(wiki, "/data", "/pages"), false},
 		"a new type, one claim": {wiki, workload("wiki", pages, "type: CronJob", `schedule: "0 3 * * *"`), false},
-		"a restored copy":       {wiki, edit(wiki, "pages: {", "copy: {dataSourceRef: {kind: PersistentVolumeClaim, name: a}, "), false},
-		"someone else's claim":  {mounting("a"), mounting("b"), false},
-		"a removal":             {wiki, "", false},
-		"another one more":      {wiki, wiki + workload("docs", pages), false},
+		"a restored copy": {
+			wiki,
+			edit(wiki, "pages: {", "copy: {dataSourceRef: {kind: PersistentVolumeClaim, name: a}, "),
+			false,
+		},
+		"someone else's claim": {mounting("a"), mounting("b"), false},
+		"a removal":            {wiki, "", false},
+		"another one more":     {wiki, wiki + workload("docs", pages), false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			// With a lock of its own, the new side is as if the user had confirmed the change.
@@ -59,7 +63,8 @@ func TestARemovalThatBuildRefusesIsDataLoss(t *testing.T) {
 
 func TestOtherProjectsWorkloadsRollOut(t *testing.T) {
 	rollout := func(image string) string {
-		return manifest("argoproj.io/v1alpha1", "Rollout", "a", "spec: {template: {spec: {containers: [{name: a, image: "+image+"}]}}}")
+		return manifest("argoproj.io/v1alpha1", "Rollout", "a",
+			"spec: {template: {spec: {containers: [{name: a, image: "+image+"}]}}}")
 	}
 	got := summary(scenario{before: rollout("one"), after: rollout("two")}.changes(t))
 	if got != "rollout Rollout a: containers[a].image one -> two" {

@@ -62,7 +62,8 @@ func (s *statefulSet) release(held []growth) {
 	for _, g := range held {
 		kube.SetClaimSize(g.template, g.size)
 		if g.pending && s.mode == api.Expand {
-			s.errorf(claimsField, "%s cannot grow to %s while the StatefulSet is armed by another change: if the growth failed, Flux would not bring it back. "+
+			s.errorf(claimsField, "%s cannot grow to %s while the StatefulSet is armed by another change: if the growth "+
+				"failed, Flux would not bring it back. "+
 				"Ship the two apart, with a sync and render settle between them", kube.ClaimName(g.template), g.size.String())
 		}
 	}

@@ -37,6 +37,8 @@ func TestExpandKnowsOfClaimsLargerThanTheirTemplate(t *testing.T) {
 }
 
 func TestExpandDoesNotPassOverAClaimOfTheInput(t *testing.T) {
-	claim := Manifest("v1", "PersistentVolumeClaim", "data-db-0", "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 10Gi}}}")
-	NewRepo(t, Database("10Gi", Expand)+claim).Refuses(Database("20Gi", Expand)+claim, "data-db-0: spec.resources.requests.storage: must be 20Gi")
+	claim := Manifest("v1", "PersistentVolumeClaim", "data-db-0",
+		"spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 10Gi}}}")
+	NewRepo(t, Database("10Gi", Expand)+claim).Refuses(Database("20Gi", Expand)+claim,
+		"data-db-0: spec.resources.requests.storage: must be 20Gi")
 }

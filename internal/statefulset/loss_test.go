@@ -27,7 +27,8 @@ func TestPodsNeverStartOnAnEmptyVolumeUnconfirmed(t *testing.T) {
 		})
 	}
 	t.Run("a claim that is still mounted is not left behind", func(t *testing.T) {
-		NewRepo(t, wiki).Build(Workload("docs", "volumes: {v: {mountPath: /p, persistentVolumeClaim: {claimName: wiki-pages}}}"))
+		NewRepo(t, wiki).Build(Workload("docs",
+			"volumes: {v: {mountPath: /p, persistentVolumeClaim: {claimName: wiki-pages}}}"))
 	})
 	t.Run("a confirmation ends when the old key is back", func(t *testing.T) {
 		renamed := strings.Replace(Database("1Gi"), "{data:", "{files:", 1)

@@ -24,7 +24,8 @@ func TestRetainIsSpelledOutWhereverThereAreClaims(t *testing.T) {
 	const retain = `{"whenDeleted":"Retain","whenScaled":"Retain"}`
 	Render(t, Database("1Gi")).Has("StatefulSet/db", policy, retain)
 	Render(t, ChartStatefulSet("1Gi", "")).Has("StatefulSet/db", policy, retain)
-	Render(t, Database("1Gi", DeletesClaims)).Has("StatefulSet/db", policy, `{"whenDeleted":"Delete","whenScaled":"Retain"}`)
+	Render(t, Database("1Gi", DeletesClaims)).Has("StatefulSet/db", policy,
+		`{"whenDeleted":"Delete","whenScaled":"Retain"}`)
 	Render(t, Workload("db", "type: StatefulSet")).Has("StatefulSet/db", policy, "")
 }
 

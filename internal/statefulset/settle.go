@@ -126,8 +126,10 @@ func (s *Settler) refuseAmbiguity(awaited []*kube.Object) diag.List {
 	}
 	// Whoever settles to record a new StatefulSet may never have heard of the other's policy.
 	if recorded := s.Outcome().Recorded; recorded != nil && s.dropsDelete(awaited[0]) {
-		return diag.Errorf(s.tracker.LockName, "%s is new, and %s has dropped whenDeleted: Delete and is waiting for a sync. "+
-			"Name the one that you mean with --only NAMESPACE/NAME, or ask the cluster with --from", recorded[0], awaited[0].Key())
+		return diag.Errorf(s.tracker.LockName,
+			"%s is new, and %s has dropped whenDeleted: Delete and is waiting for a sync. "+
+				"Name the one that you mean with --only NAMESPACE/NAME, or ask the cluster with --from", recorded[0],
+			awaited[0].Key())
 	}
 	return nil
 }
@@ -135,7 +137,8 @@ func (s *Settler) refuseAmbiguity(awaited []*kube.Object) diag.List {
 // SeveralAwaited returns the refusal to take one word for several StatefulSets, which may sync at different times.
 func SeveralAwaited(keys []string) diag.List {
 	return diag.Errorf("", "several StatefulSets are waiting for a sync: %s. Name each that has had it with "+
-		"--only NAMESPACE/NAME, one PATH at a time, or ask the cluster with --from", strings.Join(keys, ", ")).WithCode(diag.CannotSettle)
+		"--only NAMESPACE/NAME, one PATH at a time, or ask the cluster with --from", strings.Join(keys,
+		", ")).WithCode(diag.CannotSettle)
 }
 
 // noteClaimsLeftBy keeps the Namespace protected if a template is about to leave the lock,

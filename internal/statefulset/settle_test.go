@@ -13,7 +13,8 @@ func TestSettleFromMatchesAUniqueNameWhereThereIsNoNamespace(t *testing.T) {
 	cluster := func(namespaces ...string) fn.SettleOptions {
 		var text string
 		for _, namespace := range namespaces {
-			text += "---\n" + Render(t, strings.Replace(Database("10Gi")+Workload("foreign", "type: StatefulSet"), "shop", namespace, 2)).Stream()
+			text += "---\n" + Render(t,
+				strings.Replace(Database("10Gi")+Workload("foreign", "type: StatefulSet"), "shop", namespace, 2)).Stream()
 		}
 		return fn.SettleOptions{Live: new(fn.Parse("live.yaml", []byte(text)))}
 	}
@@ -22,7 +23,8 @@ func TestSettleFromMatchesAUniqueNameWhereThereIsNoNamespace(t *testing.T) {
 	if r.Build(config).At("StatefulSet/db", ArmedFor) == "" || strings.Contains(string(r.Lock), "foreign") {
 		t.Errorf("the lock is:\n%s", r.Lock)
 	}
-	if _, err := fn.Settle(fn.Parse("in.yaml", []byte(config)), fn.Options{}, cluster("a", "b")); err == nil || !strings.Contains(err.Error(), "matches both a/db and b/db") {
+	if _, err := fn.Settle(fn.Parse("in.yaml", []byte(config)), fn.Options{}, cluster("a", "b")); err == nil ||
+		!strings.Contains(err.Error(), "matches both a/db and b/db") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -55,14 +55,16 @@ func TestDiscard(t *testing.T) {
 }
 
 func TestTheOldTypeOfAHandoverIsNeverArmed(t *testing.T) {
-	out := NewRepo(t, Workload("db", "type: StatefulSet", "podManagementPolicy: Parallel")).Build(Workload("db", "handoverFrom: StatefulSet"))
+	out := NewRepo(t, Workload("db", "type: StatefulSet", "podManagementPolicy: Parallel")).Build(Workload("db",
+		"handoverFrom: StatefulSet"))
 	out.Has("StatefulSet/db", ArmedFor, "")
 	out.Has("StatefulSet/db", "spec.podManagementPolicy", "Parallel")
 	NewRepo(t, Database("10Gi")).Refuses(Workload("db", "handoverFrom: StatefulSet"), "has claims in the lock")
 }
 
 func TestAMissingStatefulSet(t *testing.T) {
-	r := NewRepo(t, Database("10Gi")+Workload("other", "type: StatefulSet", "storage: {d: {mountPath: /d, size: 1Gi}}")+Workload("stateless", "type: StatefulSet"))
+	r := NewRepo(t, Database("10Gi")+Workload("other", "type: StatefulSet", "storage: {d: {mountPath: /d, size: 1Gi}}")+
+		Workload("stateless", "type: StatefulSet"))
 	r.Refuses(Database("20Gi"), "render settle --forget shop/other")
 	// A broken Workload is not a missing one.
 	r.Refuses(Database("10Gi", "imagePullPolicy: Always")+Workload("other"), "spec.image")

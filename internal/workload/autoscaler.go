@@ -14,19 +14,25 @@ func (b *builder) autoscaler() {
 	}
 	metrics := a.Metrics
 	if metrics == nil {
-		metrics = []autoscalingv2.MetricSpec{{Type: autoscalingv2.ResourceMetricSourceType, Resource: &autoscalingv2.ResourceMetricSource{
-			Name:   corev1.ResourceCPU,
-			Target: autoscalingv2.MetricTarget{Type: autoscalingv2.UtilizationMetricType, AverageUtilization: new(int32(80))},
-		}}}
+		metrics = []autoscalingv2.MetricSpec{{Type: autoscalingv2.ResourceMetricSourceType,
+			Resource: &autoscalingv2.ResourceMetricSource{
+				Name:   corev1.ResourceCPU,
+				Target: autoscalingv2.MetricTarget{Type: autoscalingv2.UtilizationMetricType, AverageUtilization: new(int32(80))},
+			}}}
 		if b.spec.Resources.Requests.Cpu().IsZero() && b.spec.Resources.Limits.Cpu().IsZero() {
 			b.warnf("spec.autoscaling", "scales on CPU, which needs resources.requests.cpu")
 		}
 	}
-	b.add(kinds.Autoscaler, &autoscalingv2.HorizontalPodAutoscaler{ObjectMeta: b.objectMeta(b.name(), nil, nil), Spec: autoscalingv2.HorizontalPodAutoscalerSpec{
-		ScaleTargetRef: autoscalingv2.CrossVersionObjectReference{APIVersion: "apps/v1", Kind: string(b.spec.Type), Name: b.name()},
-		MinReplicas:    a.MinReplicas,
-		MaxReplicas:    a.MaxReplicas,
-		Metrics:        metrics,
-		Behavior:       a.Behavior,
-	}})
+	b.add(kinds.Autoscaler, &autoscalingv2.HorizontalPodAutoscaler{ObjectMeta: b.objectMeta(b.name(), nil, nil),
+		Spec: autoscalingv2.HorizontalPodAutoscalerSpec{
+			ScaleTargetRef: autoscalingv2.CrossVersionObjectReference{
+				APIVersion: "apps/v1",
+				Kind:       string(b.spec.Type),
+				Name:       b.name(),
+			},
+			MinReplicas: a.MinReplicas,
+			MaxReplicas: a.MaxReplicas,
+			Metrics:     metrics,
+			Behavior:    a.Behavior,
+		}})
 }

@@ -19,12 +19,13 @@ func (b *builder) budget() {
 	if given.MinAvailable == nil && given.MaxUnavailable == nil {
 		given.MaxUnavailable = new(intstr.FromInt32(1))
 	}
-	b.add(kinds.Budget, &policyv1.PodDisruptionBudget{ObjectMeta: b.objectMeta(b.name(), nil, nil), Spec: policyv1.PodDisruptionBudgetSpec{
-		Selector:                   b.selector(b.spec.Type),
-		MinAvailable:               given.MinAvailable,
-		MaxUnavailable:             given.MaxUnavailable,
-		UnhealthyPodEvictionPolicy: cmp.Or(given.UnhealthyPodEvictionPolicy, new(policyv1.AlwaysAllow)),
-	}})
+	b.add(kinds.Budget,
+		&policyv1.PodDisruptionBudget{ObjectMeta: b.objectMeta(b.name(), nil, nil), Spec: policyv1.PodDisruptionBudgetSpec{
+			Selector:                   b.selector(b.spec.Type),
+			MinAvailable:               given.MinAvailable,
+			MaxUnavailable:             given.MaxUnavailable,
+			UnhealthyPodEvictionPolicy: cmp.Or(given.UnhealthyPodEvictionPolicy, new(policyv1.AlwaysAllow)),
+		}})
 }
 
 // scales is false where replicas is there only for the old type of a handover.

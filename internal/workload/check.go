@@ -14,7 +14,8 @@ import (
 // check reports what is wrong with the Workload as a whole, beside any problems of decoding.
 func (b *builder) check() {
 	decoded := len(b.Problems)
-	b.Problems = append(b.Problems, validate.Metadata(b.source, b.meta.Name, b.meta.Namespace, texts(b.meta.Labels), b.annotations())...)
+	b.Problems = append(b.Problems,
+		validate.Metadata(b.source, b.meta.Name, b.meta.Namespace, texts(b.meta.Labels), b.annotations())...)
 	b.checkTypeFields()
 	b.checkAnnotations()
 	b.checkHandover()
@@ -30,7 +31,8 @@ func (b *builder) check() {
 		b.errorf("spec.job.ttlSecondsAfterFinished", ttlMessage)
 	}
 	if b.source.IsHook() && len(b.sizedStorage()) > 0 && b.spec.Type != api.StatefulSet {
-		b.errorf("spec.storage", "a hook's objects are deleted before each run, and so would its claim be; define the claim apart, and mount it through volumes")
+		b.errorf("spec.storage", "a hook's objects are deleted before each run, and so would its claim be; "+
+			"define the claim apart, and mount it through volumes")
 	}
 	var err error
 	b.images, err = b.context.Images.For(b.spec.ImageSet, b.meta.Namespace)
@@ -75,7 +77,8 @@ func (b *builder) checkTypeFields() {
 			continue
 		}
 		types := strings.Fields(f.Tag.Get("only"))
-		if len(types) > 0 && !slices.Contains(types, string(b.spec.Type)) && !slices.Contains(types, string(b.spec.HandoverFrom)) {
+		if len(types) > 0 && !slices.Contains(types, string(b.spec.Type)) &&
+			!slices.Contains(types, string(b.spec.HandoverFrom)) {
 			b.errorf("spec."+n.Key, "is for a %s, not a %s; remove it or change type", strings.Join(types, " or "), b.spec.Type)
 		}
 	}
@@ -89,6 +92,7 @@ func (b *builder) checkHandover() {
 	case b.spec.Selector != nil:
 		b.errorf("spec.handoverFrom", "cannot go with selector: both types would claim the same pods")
 	case from == api.StatefulSet && len(b.sizedStorage()) > 0:
-		b.errorf("spec.handoverFrom", "a StatefulSet with claims cannot hand over: a %s would start on empty volumes", b.spec.Type)
+		b.errorf("spec.handoverFrom", "a StatefulSet with claims cannot hand over: a %s would start on empty volumes",
+			b.spec.Type)
 	}
 }

@@ -26,7 +26,12 @@ func (b *builder) clusterOperator() {
 	}
 	meta := b.objectMeta(op.ClusterOperator, nil, nil)
 	meta.Namespace = ""
-	o := b.keep(custom[struct{}]{kinds.ClusterOperator.Group + "/v1", kinds.ClusterOperator.Kind, meta, &struct{}{}}.object())
+	o := b.keep(custom[struct{}]{
+		kinds.ClusterOperator.Group + "/v1",
+		kinds.ClusterOperator.Kind,
+		meta,
+		&struct{}{},
+	}.object())
 	o.Node.Ensure("status").Set("versions", yamltree.Encode([]operandVersion{{"operator", b.operatorVersion()}}))
 	setRelated(o, op.RelatedObjects)
 }
@@ -67,10 +72,16 @@ func addRelatedObjects(objects []*kube.Object) {
 		if o.GroupKind == kinds.ClusterOperator || o.IsRemoval() {
 			continue
 		}
-		related := api.RelatedObject{Group: o.Group, Resource: cmp.Or(plurals[o.GroupKind], plural(o.Kind)), Namespace: o.Namespace, Name: o.Name}
+		related := api.RelatedObject{
+			Group:     o.Group,
+			Resource:  cmp.Or(plurals[o.GroupKind], plural(o.Kind)),
+			Namespace: o.Namespace,
+			Name:      o.Name,
+		}
 		byComponent[o.Component] = append(byComponent[o.Component], related)
 		// The namespace's entry covers its data, whose names a generator may still change.
-		if o.Owner == nil && o.Annotation(api.Component) == "" && o.KeptName == "" && o.GroupKind != kinds.ConfigMap && o.GroupKind != kinds.Secret {
+		if o.Owner == nil && o.Annotation(api.Component) == "" && o.KeptName == "" && o.GroupKind != kinds.ConfigMap &&
+			o.GroupKind != kinds.Secret {
 			byNamespace[o.Namespace] = append(byNamespace[o.Namespace], related)
 		}
 	}
@@ -102,7 +113,8 @@ func plural(kind string) string {
 
 func setRelated(operator *kube.Object, related []api.RelatedObject) {
 	slices.SortFunc(related, func(a, b api.RelatedObject) int {
-		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Resource, b.Resource), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Resource, b.Resource),
+			cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 	})
 	list := yamltree.Encode(slices.Compact(related))
 	for _, item := range list.Kids {

@@ -28,7 +28,8 @@ func (b *builder) config(c container) []corev1.EnvFromSource {
 	for key, v := range c.Config {
 		data[key] = b.text(yamltree.Join(c.field+".config", key), v.Value, v.Template)
 	}
-	return []corev1.EnvFromSource{{ConfigMapRef: &corev1.ConfigMapEnvSource{LocalObjectReference: b.configMap(b.name(c.key), data)}}}
+	return []corev1.EnvFromSource{{ConfigMapRef: &corev1.ConfigMapEnvSource{LocalObjectReference: b.configMap(
+		b.name(c.key), data)}}}
 }
 
 // files adds the ConfigMap of c's files and its volume. Each file has its own mount, so that it hides no neighbour.
@@ -37,7 +38,8 @@ func (b *builder) files(c container, pod *corev1.PodSpec) (mounts []corev1.Volum
 		return nil
 	}
 	if b.source.Annotation(api.Restart) == "false" {
-		b.warnf(c.field+".files", "a running pod never sees a change to these files, and restart is off; mount a ConfigMap through volumes for a program that reloads")
+		b.warnf(c.field+".files", "a running pod never sees a change to these files, and restart is off; "+
+			"mount a ConfigMap through volumes for a program that reloads")
 	}
 	volume := strings.TrimPrefix(c.key+"-files", "-")
 	data := map[string]string{}
@@ -48,7 +50,8 @@ func (b *builder) files(c container, pod *corev1.PodSpec) (mounts []corev1.Volum
 		key := fileKey(name)
 		field := yamltree.Join(c.field+".files", name)
 		if !path.IsAbs(name) || path.Clean(name) != name || name == "/" {
-			b.errorf(field, "must be the absolute path of a file, such as %s", path.Join("/", cmp.Or(strings.Trim(name, "/"), "file")))
+			b.errorf(field, "must be the absolute path of a file, such as %s",
+				path.Join("/", cmp.Or(strings.Trim(name, "/"), "file")))
 		}
 		data[key] = b.text(field, f.Value, f.Template)
 		anyMode = anyMode || f.Mode != nil

@@ -28,7 +28,10 @@ func (b *builder) daemonSet(meta metav1.ObjectMeta, template corev1.PodTemplateS
 		if surge.String() != "0" && surge.String() != "0%" {
 			unavailable = intstr.FromInt32(0) // the server allows only one of the two
 		}
-		spec.UpdateStrategy.RollingUpdate = &appsv1.RollingUpdateDaemonSet{MaxSurge: surge, MaxUnavailable: cmp.Or(rolling.MaxUnavailable, &unavailable)}
+		spec.UpdateStrategy.RollingUpdate = &appsv1.RollingUpdateDaemonSet{
+			MaxSurge:       surge,
+			MaxUnavailable: cmp.Or(rolling.MaxUnavailable, &unavailable),
+		}
 		if rolling.Partition != nil && b.spec.Type == api.DaemonSet {
 			b.errorf("spec.updateStrategy.rollingUpdate.partition", "is for a StatefulSet; remove it")
 		}

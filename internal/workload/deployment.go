@@ -44,6 +44,9 @@ func (b *builder) strategy() appsv1.DeploymentStrategy {
 		unavailable = intstr.FromInt32(1) // a surge pod would find no free node
 	}
 	given := ptr.Deref(s.RollingUpdate, appsv1.RollingUpdateDeployment{})
-	s.RollingUpdate = &appsv1.RollingUpdateDeployment{MaxSurge: cmp.Or(given.MaxSurge, &surge), MaxUnavailable: cmp.Or(given.MaxUnavailable, &unavailable)}
+	s.RollingUpdate = &appsv1.RollingUpdateDeployment{
+		MaxSurge:       cmp.Or(given.MaxSurge, &surge),
+		MaxUnavailable: cmp.Or(given.MaxUnavailable, &unavailable),
+	}
 	return s
 }

@@ -27,7 +27,8 @@ func (b *builder) env(c container) []corev1.EnvVar {
 		if v.ImageFrom != "" {
 			env.Value = b.namedImage(field+".imageFrom", v.ImageFrom)
 		}
-		if hasText := v.Value != "" || v.Template != nil; (hasText && v.ImageFrom != "") || ((hasText || v.ImageFrom != "") && env.ValueFrom != nil) {
+		if hasText := v.Value != "" || v.Template != nil; (hasText && v.ImageFrom != "") ||
+			((hasText || v.ImageFrom != "") && env.ValueFrom != nil) {
 			b.errorf(field, "has several sources; keep one")
 		}
 		vars[name] = env
@@ -43,7 +44,8 @@ func (b *builder) inUseOrder(c container, vars map[string]corev1.EnvVar) (ordere
 		finished, seen := done[name]
 		if seen && !finished {
 			cycle := append(slices.Clone(path[slices.Index(path, name):]), name)
-			b.errorf(yamltree.Join(c.field+".env", name), "uses itself in a cycle: %s; write $$( for a literal $(", strings.Join(cycle, " -> "))
+			b.errorf(yamltree.Join(c.field+".env", name), "uses itself in a cycle: %s; write $$( for a literal $(",
+				strings.Join(cycle, " -> "))
 		}
 		if seen {
 			return

@@ -14,10 +14,17 @@ func (b *builder) ingress() {
 		return
 	}
 	port, _ := b.servicePort("spec.ingress", in.Port, "http")
-	backend := networkingv1.IngressBackend{Service: &networkingv1.IngressServiceBackend{Name: b.name(), Port: networkingv1.ServiceBackendPort{Name: port}}}
+	backend := networkingv1.IngressBackend{Service: &networkingv1.IngressServiceBackend{
+		Name: b.name(),
+		Port: networkingv1.ServiceBackendPort{Name: port},
+	}}
 	http := new(networkingv1.HTTPIngressRuleValue)
 	for _, path := range pathsOrRoot(in.Paths) {
-		http.Paths = append(http.Paths, networkingv1.HTTPIngressPath{Path: path, PathType: new(networkingv1.PathTypePrefix), Backend: backend})
+		http.Paths = append(http.Paths, networkingv1.HTTPIngressPath{
+			Path:     path,
+			PathType: new(networkingv1.PathTypePrefix),
+			Backend:  backend,
+		})
 	}
 	hosts := slices.DeleteFunc(append([]string{in.Host}, in.Hosts...), func(host string) bool { return host == "" })
 	if len(hosts) == 0 {
@@ -25,7 +32,10 @@ func (b *builder) ingress() {
 	}
 	spec := networkingv1.IngressSpec{IngressClassName: in.IngressClassName}
 	for _, host := range hosts {
-		spec.Rules = append(spec.Rules, networkingv1.IngressRule{Host: host, IngressRuleValue: networkingv1.IngressRuleValue{HTTP: http}})
+		spec.Rules = append(spec.Rules, networkingv1.IngressRule{
+			Host:             host,
+			IngressRuleValue: networkingv1.IngressRuleValue{HTTP: http},
+		})
 	}
 	if in.TLSSecret != "" {
 		spec.TLS = []networkingv1.IngressTLS{{Hosts: hosts, SecretName: in.TLSSecret}}

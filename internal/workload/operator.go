@@ -21,7 +21,8 @@ func (b *builder) operatorVersion() string {
 func (b *builder) operatorEnv() map[string]api.EnvValue {
 	env := map[string]api.EnvValue{"RELEASE_VERSION": {Value: api.Text(b.operatorVersion())}}
 	if b.spec.Operator.LeaderElection {
-		env["COMPONENT_NAMESPACE"] = api.EnvValue{EnvVarSource: corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.namespace"}}}
+		namespace := &corev1.ObjectFieldSelector{FieldPath: "metadata.namespace"}
+		env["COMPONENT_NAMESPACE"] = api.EnvValue{EnvVarSource: corev1.EnvVarSource{FieldRef: namespace}}
 	}
 	return env
 }
@@ -31,7 +32,11 @@ func (b *builder) leaseRules() []rbacv1.PolicyRule {
 		return nil
 	}
 	return []rbacv1.PolicyRule{
-		{APIGroups: []string{"coordination.k8s.io"}, Resources: []string{"leases"}, Verbs: []string{"create", "get", "list", "patch", "update", "watch"}},
+		{
+			APIGroups: []string{"coordination.k8s.io"},
+			Resources: []string{"leases"},
+			Verbs:     []string{"create", "get", "list", "patch", "update", "watch"},
+		},
 		{APIGroups: []string{""}, Resources: []string{"events"}, Verbs: []string{"create", "patch"}},
 	}
 }

@@ -25,7 +25,9 @@ func (b *builder) patch() {
 	for _, patch := range b.source.Node.Items("spec", "patches") {
 		field := yamltree.Join("spec.patches", patch.Key)
 		kind, name, byName := strings.Cut(patch.Key, "/")
-		targets := slices.DeleteFunc(slices.Clone(b.Objects), func(o *kube.Object) bool { return o.Kind != kind || (byName && !o.Answers(name)) })
+		targets := slices.DeleteFunc(slices.Clone(b.Objects), func(o *kube.Object) bool {
+			return o.Kind != kind || (byName && !o.Answers(name))
+		})
 		if len(targets) == 0 {
 			var generated []string
 			for _, o := range b.Objects {

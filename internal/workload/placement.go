@@ -43,14 +43,19 @@ func (b *builder) schedule(t api.Type, pod *corev1.PodSpec) {
 
 func controlPlaneTolerations(t api.Type) (tolerations []corev1.Toleration) {
 	for _, key := range []string{nodeRole + "control-plane", nodeRole + "master"} {
-		tolerations = append(tolerations, corev1.Toleration{Key: key, Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoSchedule})
+		tolerations = append(tolerations, corev1.Toleration{
+			Key:      key,
+			Operator: corev1.TolerationOpExists,
+			Effect:   corev1.TaintEffectNoSchedule,
+		})
 	}
 	if t == api.DaemonSet {
 		return tolerations // its pods stay with a lost node
 	}
 	for _, key := range []string{corev1.TaintNodeUnreachable, corev1.TaintNodeNotReady} {
 		tolerations = append(tolerations, corev1.Toleration{
-			Key: key, Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoExecute, TolerationSeconds: new(int64(120)),
+			Key: key, Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoExecute,
+			TolerationSeconds: new(int64(120)),
 		})
 	}
 	return tolerations

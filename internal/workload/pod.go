@@ -50,7 +50,10 @@ func (b *builder) podTemplate(t api.Type, pod corev1.PodSpec) corev1.PodTemplate
 	pod.Volumes = slices.Concat(b.volumes(t), pod.Volumes)
 	b.schedule(t, &pod)
 	return corev1.PodTemplateSpec{
-		ObjectMeta: metav1.ObjectMeta{Labels: merged(labels, b.selector(t).MatchLabels), Annotations: texts(b.spec.PodAnnotations)},
-		Spec:       pod,
+		ObjectMeta: metav1.ObjectMeta{
+			Labels:      merged(labels, b.selector(t).MatchLabels),
+			Annotations: texts(b.spec.PodAnnotations),
+		},
+		Spec: pod,
 	}
 }

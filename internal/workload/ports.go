@@ -35,7 +35,8 @@ func (b *builder) addPorts(c container, built *corev1.Container) {
 		i := slices.IndexFunc(built.Ports, func(port corev1.ContainerPort) bool { return port.Name == declared })
 		shared := &built.Ports[i]
 		if p.HostPort != 0 && shared.HostPort != 0 && p.HostPort != shared.HostPort {
-			b.errorf(yamltree.Join(c.field+".ports", name), "is the same container port as %s, which can have one hostPort", declared)
+			b.errorf(yamltree.Join(c.field+".ports", name),
+				"is the same container port as %s, which can have one hostPort", declared)
 		}
 		shared.HostPort = cmp.Or(shared.HostPort, p.HostPort)
 		renamePortInHandlers(built, name, declared)

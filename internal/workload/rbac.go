@@ -21,7 +21,11 @@ func (b *builder) rbac() {
 	if len(rules) > 0 {
 		meta := b.objectMeta(b.name(), nil, nil)
 		b.add(kinds.Role, &rbacv1.Role{ObjectMeta: meta, Rules: rules})
-		b.add(kinds.RoleBinding, &rbacv1.RoleBinding{ObjectMeta: meta, Subjects: subjects, RoleRef: roleRef(kinds.Role, meta.Name)})
+		b.add(kinds.RoleBinding, &rbacv1.RoleBinding{
+			ObjectMeta: meta,
+			Subjects:   subjects,
+			RoleRef:    roleRef(kinds.Role, meta.Name),
+		})
 	}
 	switch {
 	case len(clusterRules) == 0:
@@ -30,7 +34,11 @@ func (b *builder) rbac() {
 		meta := b.objectMeta(b.meta.Namespace+"-"+b.name(), nil, nil)
 		meta.Namespace = ""
 		b.add(kinds.ClusterRole, &rbacv1.ClusterRole{ObjectMeta: meta, Rules: clusterRules})
-		b.add(kinds.ClusterRoleBinding, &rbacv1.ClusterRoleBinding{ObjectMeta: meta, Subjects: subjects, RoleRef: roleRef(kinds.ClusterRole, meta.Name)})
+		b.add(kinds.ClusterRoleBinding, &rbacv1.ClusterRoleBinding{
+			ObjectMeta: meta,
+			Subjects:   subjects,
+			RoleRef:    roleRef(kinds.ClusterRole, meta.Name),
+		})
 	case b.spec.RBAC != nil && len(b.spec.RBAC.ClusterRules) > 0:
 		b.errorf("spec.rbac.clusterRules", "a ClusterRoleBinding must name the account's namespace; set metadata.namespace")
 	default:

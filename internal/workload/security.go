@@ -48,7 +48,8 @@ var podSecurity = sync.OnceValue(func() policy.Evaluator {
 // Admission would otherwise accept the workload and refuse its pods.
 func (b *builder) checkSecurity(pod *corev1.PodTemplateSpec) {
 	evaluate := func(level psa.Level) policy.AggregateCheckResult {
-		return policy.AggregateCheckResults(podSecurity().EvaluatePod(psa.LevelVersion{Level: level, Version: psa.LatestVersion()}, &pod.ObjectMeta, &pod.Spec))
+		return policy.AggregateCheckResults(
+			podSecurity().EvaluatePod(psa.LevelVersion{Level: level, Version: psa.LatestVersion()}, &pod.ObjectMeta, &pod.Spec))
 	}
 	if result := evaluate(b.securityLevel()); !result.Allowed {
 		needed := psa.LevelPrivileged

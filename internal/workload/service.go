@@ -51,7 +51,8 @@ func (b *builder) services() {
 	if s := b.spec.Services[headless]; governs && enabled(s.Enabled) {
 		s.ClusterIP = corev1.ClusterIPNone
 		// Peers must find each other before any of them is ready.
-		s.PublishNotReadyAddresses = b.source.Node.Str("spec", "services", headless, "publishNotReadyAddresses") == "" || s.PublishNotReadyAddresses
+		s.PublishNotReadyAddresses = b.source.Node.Str("spec", "services", headless, "publishNotReadyAddresses") == "" ||
+			s.PublishNotReadyAddresses
 		b.service("spec.services."+headless, b.name(headless), s, b.selector(api.StatefulSet).MatchLabels)
 	}
 	for _, key := range sortedKeys(b.spec.Services) {

@@ -20,7 +20,8 @@ func (b *builder) serviceAccount() {
 	if account := b.account(); account.Name == "" {
 		b.add(kinds.ServiceAccount, &corev1.ServiceAccount{ObjectMeta: b.objectMeta(b.name(), nil, account.Annotations)})
 	} else if account.Annotations != nil {
-		b.errorf("spec.serviceAccount.annotations", "cannot go with name: render does not emit an account that exists already")
+		b.errorf("spec.serviceAccount.annotations",
+			"cannot go with name: render does not emit an account that exists already")
 	}
 }
 

@@ -19,7 +19,8 @@ func (b *builder) serviceMonitor() {
 	meta := b.objectMeta(b.name(), endpoint.Labels, nil)
 	endpoint.Port, _ = b.servicePort("spec.serviceMonitor", endpoint.Port, "metrics")
 	endpoint.Labels = nil
-	selector := metav1.LabelSelector{MatchLabels: map[string]string{api.LabelName: b.meta.Name, api.LabelMonitored: "true"}}
+	selector := metav1.LabelSelector{MatchLabels: map[string]string{api.LabelName: b.meta.Name,
+		api.LabelMonitored: "true"}}
 	b.keep(custom[serviceMonitorSpec]{"monitoring.coreos.com/v1", "ServiceMonitor", meta,
 		&serviceMonitorSpec{selector, []api.ServiceMonitor{endpoint}}}.object())
 }

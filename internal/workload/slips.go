@@ -31,7 +31,9 @@ func (b *builder) warnOfSlips() {
 	if b.spec.Values == nil {
 		return
 	}
-	if b.source.Node.Find(func(n *yamltree.Node) bool { return n.Key != "template" && strings.Contains(n.Text, "{{ .Values.") }) != nil {
+	if b.source.Node.Find(func(n *yamltree.Node) bool {
+		return n.Key != "template" && strings.Contains(n.Text, "{{ .Values.")
+	}) != nil {
 		b.warnf("spec.values", "some text uses .Values but is no template; write it as {template: ...}")
 	}
 }

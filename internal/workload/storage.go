@@ -15,7 +15,9 @@ import (
 
 // sizedStorage names the storage that needs a claim.
 func (b *builder) sizedStorage() []string {
-	return slices.DeleteFunc(sortedKeys(b.spec.Storage), func(name string) bool { return b.spec.Storage[name].Size == nil })
+	return slices.DeleteFunc(sortedKeys(b.spec.Storage), func(name string) bool {
+		return b.spec.Storage[name].Size == nil
+	})
 }
 
 func claimSpec(s api.Storage) corev1.PersistentVolumeClaimSpec {
@@ -40,7 +42,8 @@ func (b *builder) claims() {
 			b.errorf(field, "describes a claim but has no size, so it would be an emptyDir and lose its data; set size")
 		case s.Size == nil || b.spec.Type == api.StatefulSet:
 		case b.spec.Type == api.DaemonSet && kube.Exclusive(claimSpec(s).AccessModes):
-			b.errorf(field, "a DaemonSet runs on many nodes and cannot share a ReadWriteOnce claim; remove size, or use ReadWriteMany")
+			b.errorf(field, "a DaemonSet runs on many nodes and cannot share a ReadWriteOnce claim; remove size, "+
+				"or use ReadWriteMany")
 		default:
 			meta := b.objectMeta(b.name(name), s.Labels, s.Annotations)
 			claim := b.add(kinds.Claim, &corev1.PersistentVolumeClaim{ObjectMeta: meta, Spec: claimSpec(s)})
@@ -79,7 +82,13 @@ func (b *builder) volumes(t api.Type) (volumes []corev1.Volume) {
 func (b *builder) mounts(c container) (mounts []corev1.VolumeMount) {
 	add := func(name, path string, o api.MountOptions) {
 		if path != "" {
-			mounts = append(mounts, corev1.VolumeMount{Name: name, MountPath: path, SubPath: o.SubPath, ReadOnly: o.ReadOnly, MountPropagation: o.MountPropagation})
+			mounts = append(mounts, corev1.VolumeMount{
+				Name:             name,
+				MountPath:        path,
+				SubPath:          o.SubPath,
+				ReadOnly:         o.ReadOnly,
+				MountPropagation: o.MountPropagation,
+			})
 		}
 	}
 	names := slices.Concat(sortedKeys(b.spec.Storage), sortedKeys(b.spec.Volumes))
@@ -97,7 +106,8 @@ func (b *builder) mounts(c container) (mounts []corev1.VolumeMount) {
 	for path, m := range c.Mounts {
 		add(m.Name, path, m.MountOptions)
 		if !slices.Contains(names, m.Name) {
-			b.errorf(yamltree.Join(c.field+".mounts", path), "no storage or volume %q; there are: %s", m.Name, diag.Choices(names))
+			b.errorf(yamltree.Join(c.field+".mounts", path), "no storage or volume %q; there are: %s", m.Name,
+				diag.Choices(names))
 		}
 	}
 	slices.SortFunc(mounts, func(a, b corev1.VolumeMount) int {
@@ -131,7 +141,11 @@ func (b *builder) holdsExclusiveClaim() bool {
 		if v.PersistentVolumeClaim == nil {
 			continue
 		}
-		claim := b.context.Claims[kube.ID{GroupKind: kinds.Claim, Namespace: b.meta.Namespace, Name: v.PersistentVolumeClaim.ClaimName}]
+		claim := b.context.Claims[kube.ID{
+			GroupKind: kinds.Claim,
+			Namespace: b.meta.Namespace,
+			Name:      v.PersistentVolumeClaim.ClaimName,
+		}]
 		if (claim == nil && most <= 1) || (claim != nil && claim.IsExclusiveClaim()) {
 			return true
 		}

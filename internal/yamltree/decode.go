@@ -108,7 +108,8 @@ func (d *decoder) decode(n *Node, v reflect.Value) {
 	}
 	switch shape := ShapeOf(v.Type()); {
 	case shape.AsTyped && n.Rewritten:
-		d.fail(n, "kustomize rewrites an unquoted number, date, True or null (0755 becomes 493) before render sees it; quote it")
+		d.fail(n, "kustomize rewrites an unquoted number, date, "+
+			"True or null (0755 becomes 493) before render sees it; quote it")
 	case shape.AsTyped && n.Kind < Map:
 		v.SetString(n.Text)
 	case shape.Short != nil && n.Kind < Map:

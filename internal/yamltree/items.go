@@ -33,8 +33,8 @@ func parseLongList(c Chunk, used *budget) *Node {
 		}
 		last := &parts[len(parts)-1]
 		last.Text = last.Text[:len(last.Text)+len(text)]
-		end = end + len(text)
-		line = line + 1
+		end += len(text)
+		line++
 	}
 	rest := Chunk{slices.Concat(c.Text[:start], bytes.Repeat([]byte("\n"), line-keyLine), c.Text[end:]), c.Line}
 	results := parallel.Map(append(parts, rest), func(part Chunk) parsed { return parseWhole(part, used) })

@@ -62,8 +62,8 @@ func Split(data []byte) ([]Chunk, diag.List) {
 			directive = false
 		}
 		directive = directive || text[0] == '%'
-		offset = offset + len(text)
-		line = line + 1
+		offset += len(text)
+		line++
 	}
 	return append(chunks, Chunk{data[start:], startLine}), nil
 }

@@ -80,7 +80,7 @@ func appendBlock(out []byte, s string, indent int) []byte {
 		out = append(out, "|\n"...)
 	default:
 		out = append(out, "|-\n"...)
-		s = s + "\n"
+		s += "\n"
 	}
 	for line := range strings.Lines(s) {
 		if line != "\n" {

@@ -15,7 +15,8 @@ func TestVectors(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	content, err := hash.Content(json.RawMessage(`{"kind": "ConfigMap", "apiVersion": "v1", "metadata": {"name": "a"}, "data": {"a": "1"}}`))
+	content, err := hash.Content(
+		json.RawMessage(`{"kind": "ConfigMap", "apiVersion": "v1", "metadata": {"name": "a"}, "data": {"a": "1"}}`))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -34,16 +35,31 @@ func TestVectors(t *testing.T) {
 }
 
 func TestCanonicalForm(t *testing.T) {
-	for object, want := range map[string]string{
-		`{"b": [1.0, 1.50, 1e3, null, true], "a": null, "c": {}, "d": []}`: `{"b":[1,1.5,1000,null,true],"c":{},"d":[]}`,
-		`{"a": "é<\"\\\n\u007f"}`: `{"a":"é<\u0022\u005c\u000a` + "\x7f" + `"}`,
-		`{"resources": {"requests": {"cpu": "500m", "memory": "1024Mi"}, "limits": {"cpu": 0.5, "memory": "1Gi", "x": "y"}}}`:               `{"resources":{"limits":{"cpu":"0.5","memory":"1073741824","x":"y"},"requests":{"cpu":"0.5","memory":"1073741824"}}}`,
-		`{"metadata": {"labels": {}, "annotations": {"render.gitops.dev/content-hash": "x", "argocd.argoproj.io/sync-wave": "1"}}, "z": 1}`: `{"z":1}`,
-		`{"metadata": {"annotations": {"argocd.argoproj.io/hook": "Sync", "kustomize.toolkit.fluxcd.io/force": "enabled"}}}`:                `{"metadata":{"annotations":{"argocd.argoproj.io/hook":"Sync"}}}`,
-		`{"apiVersion": "v1", "kind": "Secret", "data": {"a": "YQ=="}, "stringData": {"b": "b"}, "type": "Opaque"}`:                         `{"apiVersion":"v1","kind":"Secret","type":"Opaque"}`,
-	} {
-		if got, err := hash.Canonical(json.RawMessage(object)); err != nil || string(got) != want {
-			t.Errorf("%s:\n got %s (%v)\nwant %s", object, got, err, want)
+	cases := []struct{ object, want string }{
+		{`{"b": [1.0, 1.50, 1e3, null, true], "a": null, "c": {}, "d": []}`, `{"b":[1,1.5,1000,null,true],"c":{},"d":[]}`},
+		{`{"a": "é<\"\\\n\u007f"}`, `{"a":"é<\u0022\u005c\u000a` + "\x7f" + `"}`},
+		{
+			`{"resources": {"requests": {"cpu": "500m", "memory": "1024Mi"}}}`,
+			`{"resources":{"requests":{"cpu":"0.5","memory":"1073741824"}}}`,
+		},
+		{
+			`{"resources": {"limits": {"cpu": 0.5, "memory": "1Gi", "x": "y"}}}`,
+			`{"resources":{"limits":{"cpu":"0.5","memory":"1073741824","x":"y"}}}`,
+		},
+		{`{"metadata": {"labels": {}, "annotations": {"render.gitops.dev/content-hash": "x"}}, "z": 1}`, `{"z":1}`},
+		{
+			`{"metadata": {"annotations": {"argocd.argoproj.io/hook": "Sync", "argocd.argoproj.io/sync-wave": "1"}}}`,
+			`{"metadata":{"annotations":{"argocd.argoproj.io/hook":"Sync"}}}`,
+		},
+		{
+			`{"apiVersion": "v1", "kind": "Secret", "data": {"a": "YQ=="}, "stringData": {"b": "b"}, "type": "Opaque"}`,
+			`{"apiVersion":"v1","kind":"Secret","type":"Opaque"}`,
+		},
+	}
+	for _, c := range cases {
+		got := canonical(t, json.RawMessage(c.object))
+		if got != c.want {
+			t.Errorf("%s:\n got %s\nwant %s", c.object, got, c.want)
 		}
 	}
 }

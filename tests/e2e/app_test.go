@@ -29,7 +29,8 @@ type app struct {
 
 func newNamespace(t *testing.T) string {
 	t.Helper()
-	namespace, err := cluster.api.CoreV1().Namespaces().Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "test-"}}, metav1.CreateOptions{})
+	namespace, err := cluster.api.CoreV1().Namespaces().Create(t.Context(),
+		&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "test-"}}, metav1.CreateOptions{})
 	check(t, err)
 	eventually(t, "the namespace has its account", func() bool {
 		_, err := cluster.api.CoreV1().ServiceAccounts(namespace.Name).Get(t.Context(), "default", metav1.GetOptions{})
@@ -96,7 +97,8 @@ func (a *app) gate(base string) error {
 
 // workload returns a Workload. Each of spec is one line of it.
 func (a *app) workload(name string, spec ...string) string {
-	return "---\napiVersion: render.gitops.dev/v1alpha1\nkind: Workload\nmetadata: {name: " + name + ", namespace: " + a.namespace + "}\nspec:\n  " +
+	return "---\napiVersion: render.gitops.dev/v1alpha1\nkind: Workload\nmetadata: {name: " + name + ", namespace: " +
+		a.namespace + "}\nspec:\n  " +
 		strings.Join(spec, "\n  ") + "\n"
 }
 
@@ -188,7 +190,9 @@ func (a *app) awaitControllers() {
 		sets, err := cluster.api.AppsV1().StatefulSets(a.namespace).List(a.Context(), metav1.ListOptions{})
 		check(a.T, err)
 		return !slices.ContainsFunc(sets.Items, func(s appsv1.StatefulSet) bool { return s.DeletionTimestamp != nil }) &&
-			!slices.ContainsFunc(a.claimList(), func(claim corev1.PersistentVolumeClaim) bool { return !isAtRest(claim, sets.Items) })
+			!slices.ContainsFunc(a.claimList(), func(claim corev1.PersistentVolumeClaim) bool {
+				return !isAtRest(claim, sets.Items)
+			})
 	})
 }
 
@@ -203,7 +207,8 @@ func isAtRest(claim corev1.PersistentVolumeClaim, sets []appsv1.StatefulSet) boo
 	for _, s := range sets {
 		for _, template := range s.Spec.VolumeClaimTemplates {
 			ordinal, ofSet := strings.CutPrefix(claim.Name, template.Name+"-"+s.Name+"-")
-			if running := ordinal < strconv.Itoa(int(*s.Spec.Replicas)); ofSet && !running && slices.Equal(owners, []types.UID{s.UID}) {
+			if running := ordinal < strconv.Itoa(int(*s.Spec.Replicas)); ofSet && !running &&
+				slices.Equal(owners, []types.UID{s.UID}) {
 				return true // the controller no longer looks at the claim of a scaled-down pod
 			} else if ofSet && running && s.Spec.PersistentVolumeClaimRetentionPolicy.WhenDeleted == "Delete" {
 				wanted = append(wanted, s.UID)

@@ -58,10 +58,16 @@ func (c *controlPlane) start() error {
 	}
 	if err := errors.Join(
 		c.writeCredentials(ports[2].(int)),
-		c.launch(fmt.Sprintf(`etcd --data-dir etcd --unsafe-no-fsync --listen-client-urls http://127.0.0.1:%[1]d --advertise-client-urls http://127.0.0.1:%[1]d
-			--listen-peer-urls http://127.0.0.1:%[2]d --initial-advertise-peer-urls http://127.0.0.1:%[2]d --initial-cluster default=http://127.0.0.1:%[2]d`, ports...)),
-		c.launch(fmt.Sprintf(`kube-apiserver --etcd-servers http://127.0.0.1:%[1]d --secure-port %[3]d --bind-address 127.0.0.1 --advertise-address 127.0.0.1
-			--cert-dir certs --endpoint-reconciler-type none --token-auth-file tokens.csv --authorization-mode RBAC --allow-privileged
+		c.launch(fmt.Sprintf(
+			`etcd --data-dir etcd --unsafe-no-fsync --listen-client-urls http://127.0.0.1:%[1]d
+			--advertise-client-urls http://127.0.0.1:%[1]d
+			--listen-peer-urls http://127.0.0.1:%[2]d --initial-advertise-peer-urls http://127.0.0.1:%[2]d
+			--initial-cluster default=http://127.0.0.1:%[2]d`, ports...)),
+		c.launch(fmt.Sprintf(
+			`kube-apiserver --etcd-servers http://127.0.0.1:%[1]d --secure-port %[3]d --bind-address 127.0.0.1
+			--advertise-address 127.0.0.1
+			--cert-dir certs --endpoint-reconciler-type none --token-auth-file tokens.csv
+			--authorization-mode RBAC --allow-privileged
 			--service-cluster-ip-range 10.96.0.0/16 --service-account-issuer https://127.0.0.1
 			--service-account-key-file accounts.key --service-account-signing-key-file accounts.key`, ports...)),
 	); err != nil {
@@ -74,8 +80,11 @@ func (c *controlPlane) start() error {
 		return fmt.Errorf("the API server did not come up: %w\n%s", c.connect(ctx), logs)
 	}
 	// Nothing renews the nodes' leases, so their lifecycle controller is off.
-	if err := c.launch(`kube-controller-manager --kubeconfig kubeconfig --secure-port 0 --leader-elect=false --kube-api-qps 1000 --kube-api-burst 1000
-		--controllers *,-nodelifecycle --pvclaimbinder-sync-period 1s --service-account-private-key-file accounts.key`); err != nil {
+	if err := c.launch(
+		`kube-controller-manager --kubeconfig kubeconfig --secure-port 0 --leader-elect=false
+		--kube-api-qps 1000 --kube-api-burst 1000
+		--controllers *,-nodelifecycle --pvclaimbinder-sync-period 1s
+		--service-account-private-key-file accounts.key`); err != nil {
 		return err
 	}
 	c.nodes, err = startNodes(ctx, c.api)
@@ -97,11 +106,13 @@ kind: Config
 current-context: test
 users: [{name: test, user: {token: %s}}]
 contexts: [{name: test, context: {cluster: test, user: test}}]
-clusters: [{name: test, cluster: {server: "https://127.0.0.1:%d", certificate-authority: certs/apiserver.crt}}]`, token, port),
+clusters: [{name: test, cluster: {server: "https://127.0.0.1:%d", certificate-authority: certs/apiserver.crt}}]`,
+			token, port),
 	} {
 		err = errors.Join(err, os.WriteFile(filepath.Join(c.dir, name), []byte(text), 0o600))
 	}
-	return errors.Join(err, os.Setenv("KUBECONFIG", filepath.Join(c.dir, "kubeconfig")), os.Setenv("KUBECACHEDIR", filepath.Join(c.dir, "cache")))
+	return errors.Join(err, os.Setenv("KUBECONFIG", filepath.Join(c.dir, "kubeconfig")),
+		os.Setenv("KUBECACHEDIR", filepath.Join(c.dir, "cache")))
 }
 
 func (c *controlPlane) connect(ctx context.Context) (err error) {

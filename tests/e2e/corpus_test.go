@@ -74,7 +74,8 @@ func withoutMarks(o *manifest) map[string]any {
 
 func TestTheCorpusPassesThroughWhole(t *testing.T) {
 	total := 0
-	for _, dir := range slices.Concat(glob(t, corpus(t, "apps/*")), glob(t, corpus(t, "operators/*")), []string{corpus(t, "crds")}) {
+	for _, dir := range slices.Concat(glob(t, corpus(t, "apps/*")), glob(t, corpus(t, "operators/*")),
+		[]string{corpus(t, "crds")}) {
 		t.Run(filepath.Base(dir), func(t *testing.T) {
 			var want []*manifest
 			if _, err := os.Stat(filepath.Join(dir, "kustomization.yaml")); err == nil {
@@ -92,7 +93,9 @@ func TestTheCorpusPassesThroughWhole(t *testing.T) {
 				t.Errorf("%d objects went in and %d came out", len(want), len(got))
 			}
 			for _, o := range want {
-				if original := withoutMarks(o); !slices.ContainsFunc(got, func(other map[string]any) bool { return reflect.DeepEqual(other, original) }) {
+				if original := withoutMarks(o); !slices.ContainsFunc(got, func(other map[string]any) bool {
+					return reflect.DeepEqual(other, original)
+				}) {
 					t.Errorf("%s %s did not come through whole", o.GetKind(), o.GetName())
 				}
 			}
@@ -121,10 +124,12 @@ func TestSpecHashMatchesLibraryGo(t *testing.T) {
 
 func TestImagesReadsRealReleaseInfo(t *testing.T) {
 	dir := t.TempDir()
-	write(t, filepath.Join(dir, "set.yaml"), "apiVersion: render.gitops.dev/v1alpha1\nkind: ImageSet\nmetadata: {name: ocp-4-20} # mine\n")
+	write(t, filepath.Join(dir, "set.yaml"),
+		"apiVersion: render.gitops.dev/v1alpha1\nkind: ImageSet\nmetadata: {name: ocp-4-20} # mine\n")
 	run(t, dir, "render", "images", "set.yaml", "--from", corpus(t, "release-info.json"))
 	set := read(t, dir, "set.yaml")
-	if !strings.Contains(set, "# mine") || !strings.Contains(set, "version: 4.99.0") || !strings.Contains(set, "installer: registry.invalid/r@sha256:1111") {
+	if !strings.Contains(set, "# mine") || !strings.Contains(set, "version: 4.99.0") ||
+		!strings.Contains(set, "installer: registry.invalid/r@sha256:1111") {
 		t.Fatalf("the set is:\n%s", set)
 	}
 }

@@ -41,8 +41,10 @@ func TestTheStartersDataOutlivesItsApplicationAndItsNamespace(t *testing.T) {
 func (a *app) chart(name, size string, more ...string) string {
 	return a.manifest("apps/v1", "StatefulSet", name, "spec:",
 		"  selector: {matchLabels: {app: "+name+"}}",
-		"  template: {metadata: {labels: {app: "+name+"}}, spec: {containers: [{name: a, image: a, volumeMounts: [{name: data, mountPath: /data}]}]}}",
-		"  volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: "+size+"}}}}]",
+		"  template: {metadata: {labels: {app: "+name+
+			"}}, spec: {containers: [{name: a, image: a, volumeMounts: [{name: data, mountPath: /data}]}]}}",
+		"  volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], "+
+			"resources: {requests: {storage: "+size+"}}}}]",
 		"  "+strings.Join(more, "\n  "))
 }
 
@@ -80,9 +82,11 @@ func TestAnAdoptedStatefulSetKeepsItsClaims(t *testing.T) {
 func TestAdoptingADeploymentLeavesItsServiceNoGap(t *testing.T) {
 	underBothAppliers(t, func(t *testing.T, applier applier) {
 		a := newApp(t, applier)
-		a.ship(a.manifest("apps/v1", "Deployment", "web", "spec: {selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web}}, "+
-			"spec: {nodeName: node-a, containers: [{name: app, image: example.com/web:1, ports: [{containerPort: 8080}]}]}}}") +
-			a.manifest("v1", "Service", "web", "spec: {selector: {app: web}, ports: [{name: http, port: 8080, targetPort: 8080}]}"))
+		a.ship(a.manifest("apps/v1", "Deployment", "web",
+			"spec: {selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web}}, "+
+				"spec: {nodeName: node-a, containers: [{name: app, image: example.com/web:1, ports: [{containerPort: 8080}]}]}}}") +
+			a.manifest("v1", "Service", "web",
+				"spec: {selector: {app: web}, ports: [{name: http, port: 8080, targetPort: 8080}]}"))
 		cluster.nodes.hold(a.namespace, true)
 		a.commit(a.workload("web", "selector: {app: web}", "image: example.com/web:1", "ports: {http: 8080, admin: 9090}"))
 		check(t, applier.sync(a))
@@ -97,7 +101,8 @@ func TestAdoptingADeploymentLeavesItsServiceNoGap(t *testing.T) {
 func TestATokenSecretIsNotAppliedBeforeItsAccount(t *testing.T) {
 	t.Parallel()
 	a := newApp(t, new(argo))
-	user := strings.Replace(a.server("serviceAccount: robot"), "{name:", `{annotations: {argocd.argoproj.io/sync-wave: "1"}, name:`, 1)
+	user := strings.Replace(a.server("serviceAccount: robot"), "{name:",
+		`{annotations: {argocd.argoproj.io/sync-wave: "1"}, name:`, 1)
 	a.ship(a.manifest("v1", "ServiceAccount", "robot") + user + a.manifest("v1", "Secret",
 		"token, annotations: {kubernetes.io/service-account.name: robot}", "type: kubernetes.io/service-account-token"))
 	eventually(t, "the Secret has its token", func() bool { return a.get("secret/token", "{.data.token}") != "" })
@@ -137,7 +142,8 @@ func TestWhatTheServerUsedToRefuseApplies(t *testing.T) {
 		a := newApp(t, applier)
 		a.ship(a.workload("big", "image: a", "files: {/a: "+strings.Repeat("a", 300<<10)+"}") +
 			a.workload("twice", "image: a", "ports: {http: {port: 8080, servicePort: 80}, alt: {port: 8080, servicePort: 81}}") +
-			a.workload("quic", "image: a", "ports: {https: 443}", "patches: {Service: {spec: {ports: [{name: quic, port: 443, protocol: UDP}]}}}") +
+			a.workload("quic", "image: a", "ports: {https: 443}",
+				"patches: {Service: {spec: {ports: [{name: quic, port: 443, protocol: UDP}]}}}") +
 			a.manifest("v1", "ConfigMap", "blank, annotations: {owner: }"))
 		if got := a.get("service/quic", "{.spec.ports[*].protocol}"); got != "UDP TCP" {
 			t.Errorf("the protocols are %q", got)

@@ -65,7 +65,8 @@ func TestANewJobFinishesBeforeALaterLevelRolls(t *testing.T) {
 	a, f := newChain(t)
 	a.ship(a.db("1Gi", "runLevel: 40") + a.server("args: [old]"))
 	cluster.nodes.hold(a.namespace, true)
-	a.commit(a.db("1Gi", "runLevel: 40") + a.server("args: [new]") + a.workload("migrate", "type: Job", "runLevel: 45", "image: a"))
+	a.commit(a.db("1Gi", "runLevel: 40") + a.server("args: [new]") +
+		a.workload("migrate", "type: Job", "runLevel: 45", "image: a"))
 	f.publish(a)
 	eventually(t, "the Job runs, and level 50 is seen to wait for it", func() bool {
 		waiting := run(t, "", "kubectl", "get", "kustomizations", "-n", fluxSystem)
@@ -181,12 +182,16 @@ func TestATenantsLevelsHaveOnlyItsRights(t *testing.T) {
 
 func TestFluxSubstitutesOnlyWhereAWorkloadAsks(t *testing.T) {
 	a, f := newChain(t, "--flux-substitute", "HOME=rewritten", "--flux-substitute-from", "vars")
-	_, _ = command("", "kubectl", "-n", fluxSystem, "create", "configmap", "vars", "--from-literal=N=2", "--from-literal=SIZE=3Gi")
-	asks := strings.Replace(a.db("'${SIZE}'", "replicas: ${N}"), "{name:", "{annotations: {"+fluxGroup+"/substitute: enabled}, name:", 1)
-	a.commit(asks + a.server(`files: {/run.sh: "echo ${HOME} $$"}`) + a.manifest("v1", "ConfigMap", "theirs", `data: {a: "${HOME}"}`))
+	_, _ = command("", "kubectl", "-n", fluxSystem, "create", "configmap", "vars", "--from-literal=N=2",
+		"--from-literal=SIZE=3Gi")
+	asks := strings.Replace(a.db("'${SIZE}'", "replicas: ${N}"), "{name:",
+		"{annotations: {"+fluxGroup+"/substitute: enabled}, name:", 1)
+	a.commit(asks + a.server(`files: {/run.sh: "echo ${HOME} $$"}`) +
+		a.manifest("v1", "ConfigMap", "theirs", `data: {a: "${HOME}"}`))
 	check(t, f.sync(a))
 	same(t, "sizes", a.sizes(), map[string]string{"data-db-0": "3Gi", "data-db-1": "3Gi"})
-	if a.get("configmap/theirs", "{.data.a}") != "rewritten" || !strings.Contains(a.get("configmap/server-files", "{.data}"), "echo ${HOME} $$") {
+	if a.get("configmap/theirs", "{.data.a}") != "rewritten" ||
+		!strings.Contains(a.get("configmap/server-files", "{.data}"), "echo ${HOME} $$") {
 		t.Fatal("want the passed-through ConfigMap rewritten, and not the generated one")
 	}
 }
@@ -195,7 +200,8 @@ func TestFluxDecryptsASOPSFileFromASecretGenerator(t *testing.T) {
 	a, f := newChain(t)
 	key, err := age.GenerateX25519Identity()
 	check(t, err)
-	run(t, "", "kubectl", "-n", fluxSystem, "create", "secret", "generic", a.namespace, "--from-literal=key.agekey="+key.String())
+	run(t, "", "kubectl", "-n", fluxSystem, "create", "secret", "generic", a.namespace,
+		"--from-literal=key.agekey="+key.String())
 	generate := func(field string) error {
 		write(t, filepath.Join(a.dir, "src/kustomization.yaml"), "namespace: "+a.namespace+
 			"\nsecretGenerator: [{name: login, "+field+": [login.env], options: {disableNameSuffixHash: true}}]")
@@ -210,7 +216,8 @@ func TestFluxDecryptsASOPSFileFromASecretGenerator(t *testing.T) {
 	}
 	check(t, generate("files"))
 	check(t, f.sync(a))
-	if got := a.get("secret/login", `{.data.login\.env}`); got != base64.StdEncoding.EncodeToString([]byte("password=hunter2\n")) {
+	if got := a.get("secret/login",
+		`{.data.login\.env}`); got != base64.StdEncoding.EncodeToString([]byte("password=hunter2\n")) {
 		t.Fatalf("the Secret has %s", got)
 	}
 }
@@ -253,7 +260,8 @@ func TestFluxRunsOnlyInstallHooksAndInTheirOrder(t *testing.T) {
 			if jobs := uids(t, a.namespace, "batch/v1", "Job"); len(jobs) != 2 || jobs["before"] == "" || jobs["after"] == "" {
 				t.Fatalf("the Jobs are %v", jobs)
 			}
-			if layout == "flux" && !slices.IsSorted([]int{a.created("job/before"), a.created("configmap/app"), a.created("job/after")}) {
+			if layout == "flux" &&
+				!slices.IsSorted([]int{a.created("job/before"), a.created("configmap/app"), a.created("job/after")}) {
 				t.Fatal("the hooks ran out of order")
 			}
 		})

@@ -83,7 +83,9 @@ func (f *flux) kustomizations(a *app) (found []kustomizev1.Kustomization) {
 	check(a.T, err)
 	var list kustomizev1.KustomizationList
 	check(a.T, json.Unmarshal(raw, &list))
-	return slices.DeleteFunc(list.Items, func(k kustomizev1.Kustomization) bool { return k.Spec.SourceRef.Name != a.namespace })
+	return slices.DeleteFunc(list.Items, func(k kustomizev1.Kustomization) bool {
+		return k.Spec.SourceRef.Name != a.namespace
+	})
 }
 
 // await returns once every Kustomization has applied the newest revision,

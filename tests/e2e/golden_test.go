@@ -23,11 +23,15 @@ var crdsOnce sync.Once
 func installCRDs(t *testing.T) {
 	crdsOnce.Do(func() {
 		gateway := strings.TrimSpace(run(t, ".", "go", "list", "-m", "-f", "{{.Dir}}", "sigs.k8s.io/gateway-api"))
-		for _, path := range []string{corpus(t, "crds"), filepath.Join(gateway, "config/crd/standard/gateway.networking.k8s.io_httproutes.yaml")} {
+		for _, path := range []string{
+			corpus(t, "crds"),
+			filepath.Join(gateway, "config/crd/standard/gateway.networking.k8s.io_httproutes.yaml"),
+		} {
 			run(t, "", "kubectl", "apply", "--server-side", "-f", path)
 		}
 		for kind, group := range map[string]string{
-			"Route": "route.openshift.io", "ServiceMonitor": "monitoring.coreos.com", "CredentialsRequest": "cloudcredential.openshift.io",
+			"Route": "route.openshift.io", "ServiceMonitor": "monitoring.coreos.com",
+			"CredentialsRequest": "cloudcredential.openshift.io",
 		} {
 			_, err := piped("", openCRD(kind, strings.ToLower(kind)+"s", group), "kubectl", "apply", "-f", "-")
 			check(t, err)
@@ -77,7 +81,8 @@ func TestTheServerAcceptsEveryGoldenDirectoryWithNoWarning(t *testing.T) {
 			}
 			count = count + 1
 			warned = nil
-			if err := strict.Create(t.Context(), o, client.DryRunAll, client.FieldValidation("Strict")); err != nil && !apierrors.IsAlreadyExists(err) {
+			if err := strict.Create(t.Context(), o, client.DryRunAll, client.FieldValidation("Strict")); err != nil &&
+				!apierrors.IsAlreadyExists(err) {
 				t.Errorf("%s: %v", path, err)
 			}
 			// The CSI node plugin is the one example that opts out, which also shows that warnings are seen.
@@ -92,10 +97,12 @@ func TestTheServerAcceptsEveryGoldenDirectoryWithNoWarning(t *testing.T) {
 
 func TestTheHelmExampleIsWhatHelmGives(t *testing.T) {
 	templated := run(t, root, "helm", "template", "queue", "examples/helm/chart", "--namespace", "queue")
-	_, err := piped(root, templated, "render", "check", "-", "--lock", "examples/helm/templated.yaml.lock", "-o", "tests/golden/helm")
+	_, err := piped(root, templated, "render", "check", "-", "--lock", "examples/helm/templated.yaml.lock", "-o",
+		"tests/golden/helm")
 	check(t, err)
 
-	resized := run(t, root, "helm", "template", "queue", "examples/helm/chart", "--namespace", "queue", "--set", "size=16Gi")
+	resized := run(t, root, "helm", "template", "queue", "examples/helm/chart", "--namespace", "queue", "--set",
+		"size=16Gi")
 	out, err := piped(root, resized, "render", "build", "-", "--lock", "examples/helm/templated.yaml.lock")
 	check(t, err)
 	if !strings.Contains(out, "replace-force: volumeClaimTemplates[data] storage 8Gi -> 16Gi") {

@@ -76,8 +76,10 @@ func TestFluxWaitsForAClusterOperator(t *testing.T) {
 			o := liveOperator(t, state.status)
 			ctx, cancel := context.WithCancel(t.Context())
 			defer cancel()
-			poller := polling.NewStatusPoller(cluster.client, cluster.client.RESTMapper(), polling.Options{CustomStatusReaders: []engine.StatusReader{newReader(cluster.client.RESTMapper())}})
-			event := <-poller.Poll(ctx, object.ObjMetadataSet{object.UnstructuredToObjMetadata(o)}, polling.PollOptions{PollInterval: time.Second})
+			poller := polling.NewStatusPoller(cluster.client, cluster.client.RESTMapper(),
+				polling.Options{CustomStatusReaders: []engine.StatusReader{newReader(cluster.client.RESTMapper())}})
+			event := <-poller.Poll(ctx, object.ObjMetadataSet{object.UnstructuredToObjMetadata(o)},
+				polling.PollOptions{PollInterval: time.Second})
 			// An error of the poller would fail the Kustomization; any status but Current only holds it.
 			check(t, event.Error)
 			if (event.Resource.Status == status.CurrentStatus) != state.ready || event.Resource.Status == status.FailedStatus {

@@ -57,8 +57,10 @@ func TestMakeDist(t *testing.T) {
 	check(t, err)
 
 	files, entrypoint := unpack(t, filepath.Join(dist, "render-image"))
-	list := "{apiVersion: config.kubernetes.io/v1, kind: ResourceList, items: [{apiVersion: render.gitops.dev/v1alpha1, kind: Workload, metadata: {name: a}, spec: {image: a}}]}"
-	if out, err := piped(files, list, filepath.Join(files, entrypoint)); err != nil || !strings.Contains(out, "kind: Deployment") {
+	list := "{apiVersion: config.kubernetes.io/v1, kind: ResourceList, items: [{apiVersion: render.gitops.dev/v1alpha1, " +
+		"kind: Workload, metadata: {name: a}, spec: {image: a}}]}"
+	if out, err := piped(files, list, filepath.Join(files, entrypoint)); err != nil ||
+		!strings.Contains(out, "kind: Deployment") {
 		t.Errorf("the entry point is no KRM function (%v):\n%s", err, out)
 	}
 	if !strings.Contains(read(t, files, "etc/passwd"), "\nnobody:x:65534:65534:") {
@@ -79,7 +81,9 @@ func unpack(t *testing.T, path string) (dir, entrypoint string) {
 	check(t, err)
 	platforms, err := index.IndexManifest()
 	check(t, err)
-	i := slices.IndexFunc(platforms.Manifests, func(d v1.Descriptor) bool { return d.Platform.Architecture == runtime.GOARCH })
+	i := slices.IndexFunc(platforms.Manifests, func(d v1.Descriptor) bool {
+		return d.Platform.Architecture == runtime.GOARCH
+	})
 	image, err := index.Image(platforms.Manifests[i].Digest)
 	check(t, err)
 	check(t, validate.Image(image))
@@ -98,7 +102,8 @@ func TestKubectlKustomizeFailsSafe(t *testing.T) {
 	if !strings.Contains(unrendered, "kind: Workload") {
 		t.Fatalf("the Workloads were dropped:\n%s", unrendered)
 	}
-	if _, err := piped("", unrendered, "render", "build", "-"); err == nil || !strings.Contains(err.Error(), "which kustomize has renamed") {
+	if _, err := piped("", unrendered, "render", "build", "-"); err == nil ||
+		!strings.Contains(err.Error(), "which kustomize has renamed") {
 		t.Errorf("a reference to a generator's ConfigMap was left dangling: %v", err)
 	}
 }

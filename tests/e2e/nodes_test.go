@@ -37,16 +37,25 @@ func startNodes(ctx context.Context, api kubernetes.Interface) (*nodes, error) {
 	n := &nodes{api: api, ready: map[string]map[types.UID]bool{}, outages: map[string]int{}, held: map[string]bool{}}
 	var errs []error
 	for _, name := range []string{"node-a", "node-b"} {
-		node, err := api.CoreV1().Nodes().Create(ctx, &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}}, metav1.CreateOptions{})
+		node, err := api.CoreV1().Nodes().Create(ctx, &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}},
+			metav1.CreateOptions{})
 		if err == nil {
 			node.Spec.Taints = nil // admission marks a new node as not ready
 			_, err = api.CoreV1().Nodes().Update(ctx, node, metav1.UpdateOptions{})
 		}
 		errs = append(errs, err)
 	}
-	for name, isDefault := range map[string]string{"standard": "true", "fast": "false", rigidClass: "false", unboundClass: "false"} {
+	for name, isDefault := range map[string]string{
+		"standard":   "true",
+		"fast":       "false",
+		rigidClass:   "false",
+		unboundClass: "false",
+	} {
 		_, err := api.StorageV1().StorageClasses().Create(ctx, &storagev1.StorageClass{
-			ObjectMeta:  metav1.ObjectMeta{Name: name, Annotations: map[string]string{"storageclass.kubernetes.io/is-default-class": isDefault}},
+			ObjectMeta: metav1.ObjectMeta{
+				Name:        name,
+				Annotations: map[string]string{"storageclass.kubernetes.io/is-default-class": isDefault},
+			},
 			Provisioner: "example.com/test", AllowVolumeExpansion: new(name != rigidClass),
 		}, metav1.CreateOptions{})
 		errs = append(errs, err)
@@ -61,10 +70,11 @@ func startNodes(ctx context.Context, api kubernetes.Interface) (*nodes, error) {
 			}
 		},
 	})
-	_, claimsErr := factory.Core().V1().PersistentVolumeClaims().Informer().AddEventHandler(cache.ResourceEventHandlerFuncs{
-		AddFunc:    func(o any) { n.bind(ctx, o.(*corev1.PersistentVolumeClaim)) },
-		UpdateFunc: func(_, o any) { n.bind(ctx, o.(*corev1.PersistentVolumeClaim)) },
-	})
+	_, claimsErr := factory.Core().V1().PersistentVolumeClaims().Informer().AddEventHandler(
+		cache.ResourceEventHandlerFuncs{
+			AddFunc:    func(o any) { n.bind(ctx, o.(*corev1.PersistentVolumeClaim)) },
+			UpdateFunc: func(_, o any) { n.bind(ctx, o.(*corev1.PersistentVolumeClaim)) },
+		})
 	factory.Start(ctx.Done())
 	return n, errors.Join(append(errs, podsErr, claimsErr)...)
 }
@@ -92,7 +102,8 @@ func (n *nodes) pod(ctx context.Context, pod *corev1.Pod, gone bool) {
 	held := n.held[pod.Namespace]
 	n.mu.Unlock()
 	neverReady := strings.HasSuffix(pod.Spec.Containers[0].Image, ":broken")
-	if gone || held || neverReady || isReady(pod) || pod.DeletionTimestamp != nil || pod.Status.Phase == corev1.PodSucceeded {
+	if gone || held || neverReady || isReady(pod) || pod.DeletionTimestamp != nil ||
+		pod.Status.Phase == corev1.PodSucceeded {
 		return
 	}
 	pod = pod.DeepCopy()
@@ -100,13 +111,18 @@ func (n *nodes) pod(ctx context.Context, pod *corev1.Pod, gone bool) {
 	if pod.Spec.RestartPolicy == corev1.RestartPolicyAlways {
 		pod.Status.Phase = corev1.PodRunning
 		pod.Status.PodIP = "192.0.2.1" // endpoints need an address; nothing is ever sent to it
-		pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue, LastTransitionTime: metav1.Now()}}
+		pod.Status.Conditions = []corev1.PodCondition{{
+			Type:               corev1.PodReady,
+			Status:             corev1.ConditionTrue,
+			LastTransitionTime: metav1.Now(),
+		}}
 	}
 	_, _ = n.api.CoreV1().Pods(pod.Namespace).UpdateStatus(ctx, pod, metav1.UpdateOptions{})
 }
 
 func (n *nodes) bind(ctx context.Context, claim *corev1.PersistentVolumeClaim) {
-	if claim.Status.Phase == corev1.ClaimBound && claim.Spec.Resources.Requests.Storage().Cmp(*claim.Status.Capacity.Storage()) > 0 {
+	if claim.Status.Phase == corev1.ClaimBound &&
+		claim.Spec.Resources.Requests.Storage().Cmp(*claim.Status.Capacity.Storage()) > 0 {
 		grown := claim.DeepCopy()
 		grown.Status.Capacity = claim.Spec.Resources.Requests
 		_, _ = n.api.CoreV1().PersistentVolumeClaims(claim.Namespace).UpdateStatus(ctx, grown, metav1.UpdateOptions{})
@@ -118,9 +134,10 @@ func (n *nodes) bind(ctx context.Context, claim *corev1.PersistentVolumeClaim) {
 		ObjectMeta: metav1.ObjectMeta{Name: "pv-" + string(claim.UID)},
 		Spec: corev1.PersistentVolumeSpec{
 			Capacity: claim.Spec.Resources.Requests, AccessModes: claim.Spec.AccessModes, VolumeMode: claim.Spec.VolumeMode,
-			StorageClassName:       *claim.Spec.StorageClassName,
-			ClaimRef:               &corev1.ObjectReference{Namespace: claim.Namespace, Name: claim.Name, UID: claim.UID},
-			PersistentVolumeSource: corev1.PersistentVolumeSource{CSI: &corev1.CSIPersistentVolumeSource{Driver: "example.com", VolumeHandle: string(claim.UID)}},
+			StorageClassName: *claim.Spec.StorageClassName,
+			ClaimRef:         &corev1.ObjectReference{Namespace: claim.Namespace, Name: claim.Name, UID: claim.UID},
+			PersistentVolumeSource: corev1.PersistentVolumeSource{CSI: &corev1.CSIPersistentVolumeSource{Driver: "example.com",
+				VolumeHandle: string(claim.UID)}},
 		},
 	}, metav1.CreateOptions{})
 }

@@ -37,7 +37,8 @@ func checkPayloadRules(t *testing.T, dir string) {
 				if strings.Contains(key, "argoproj") || strings.Contains(key, "fluxcd") {
 					t.Errorf("%s has %s", file, key)
 				}
-				if place := identity(o) + key + o.GetAnnotations()["release.openshift.io/feature-set"]; strings.HasPrefix(key, "include.release.openshift.io/") {
+				if place := identity(o) + key + o.GetAnnotations()["release.openshift.io/feature-set"]; strings.HasPrefix(key,
+					"include.release.openshift.io/") {
 					if inCluster[place] != "" {
 						t.Errorf("%s is in both %s and %s for %s", identity(o), inCluster[place], file, key)
 					}
@@ -57,10 +58,12 @@ func TestOcAssemblesTheOperatorExamples(t *testing.T) {
 	var tags []any
 	for name, path := range map[string]string{
 		"cluster-baremetal-operator": "baremetal-operator", "ebs": "csi-driver", "apiserver": "apiserver/after.yaml",
-		"image-service": "image-service/after.yaml", "installer": "installer-job", "twins": "../tests/e2e/testdata/twin-operators.yaml",
+		"image-service": "image-service/after.yaml", "installer": "installer-job",
+		"twins": "../tests/e2e/testdata/twin-operators.yaml",
 	} {
 		dir := filepath.Join(in, name)
-		run(t, root, "render", "build", "examples/"+path, "--layout", "cvo", "--lock", filepath.Join(t.TempDir(), "lock"), "-o", dir)
+		run(t, root, "render", "build", "examples/"+path, "--layout", "cvo", "--lock",
+			filepath.Join(t.TempDir(), "lock"), "-o", dir)
 		checkPayloadRules(t, dir)
 		listed, _, _ := unstructured.NestedSlice(parse(t, read(t, dir, "image-references"))[0].Object, "spec", "tags")
 		names := []string{name}
@@ -68,24 +71,41 @@ func TestOcAssemblesTheOperatorExamples(t *testing.T) {
 			names = append(names, tag.(map[string]any)["name"].(string))
 		}
 		for _, name := range slices.Compact(names) {
-			tags = append(tags, map[string]any{"name": name, "from": map[string]any{"kind": "DockerImage", "name": fmt.Sprintf("registry.invalid/release@sha256:%064x", len(tags)+1)}})
+			tags = append(tags, map[string]any{
+				"name": name,
+				"from": map[string]any{
+					"kind": "DockerImage",
+					"name": fmt.Sprintf("registry.invalid/release@sha256:%064x", len(tags)+1),
+				},
+			})
 		}
 	}
-	references, err := json.Marshal(map[string]any{"apiVersion": "image.openshift.io/v1", "kind": "ImageStream", "spec": map[string]any{"tags": tags}})
+	references, err := json.Marshal(map[string]any{
+		"apiVersion": "image.openshift.io/v1",
+		"kind":       "ImageStream",
+		"spec":       map[string]any{"tags": tags},
+	})
 	check(t, err)
 	write(t, filepath.Join(in, "image-references"), string(references))
 	run(t, "", "oc", "adm", "release", "new", "--from-dir", in, "--to-dir", out, "--name", "4.99.0")
 
 	for file, wants := range map[string][]string{
-		"0000_31_cluster-baremetal-operator_05_deployment.yaml":                {"image: registry.invalid/release@sha256:", "value: 4.99.0"},
+		"0000_31_cluster-baremetal-operator_05_deployment.yaml": {
+			"image: registry.invalid/release@sha256:",
+			"value: 4.99.0",
+		},
 		"0000_31_cluster-baremetal-operator_06_clusteroperator_baremetal.yaml": {"  version: 4.99.0"},
 		"0000_50_ebs-controller_05_deployment.yaml":                            {"image: registry.invalid/release@sha256:"},
 		"0000_50_ebs-node_05_daemonset.yaml":                                   {"image: registry.invalid/release@sha256:"},
-		"0000_50_install_05_job.yaml":                                          {"image: registry.invalid/release@sha256:", "name: install-4.99.0"},
-		"0000_50_twin-b_05_deployment.yaml":                                    {"image: registry.invalid/release@sha256:"},
+		"0000_50_install_05_job.yaml": {
+			"image: registry.invalid/release@sha256:",
+			"name: install-4.99.0",
+		},
+		"0000_50_twin-b_05_deployment.yaml": {"image: registry.invalid/release@sha256:"},
 	} {
 		text := read(t, out, file)
-		if slices.ContainsFunc(wants, func(want string) bool { return !strings.Contains(text, want) }) || strings.Contains(text, "example.com") || strings.Contains(text, "0.0.1-snapshot") {
+		if slices.ContainsFunc(wants, func(want string) bool { return !strings.Contains(text, want) }) ||
+			strings.Contains(text, "example.com") || strings.Contains(text, "0.0.1-snapshot") {
 			t.Errorf("%s is not substituted:\n%s", file, text)
 		}
 	}
@@ -106,10 +126,13 @@ func TestRealOperatorsKeepTheirOrderInAPayload(t *testing.T) {
 			}
 			run(t, "", "render", "build", dir, "--layout", "cvo", "--lock", filepath.Join(t.TempDir(), "lock"), "-o", out)
 			checkPayloadRules(t, out)
-			if !slices.EqualFunc(manifestsIn(t, asPayload), manifestsIn(t, out), func(a, b *manifest) bool { return identity(a) == identity(b) }) {
+			if !slices.EqualFunc(manifestsIn(t, asPayload), manifestsIn(t, out), func(a, b *manifest) bool {
+				return identity(a) == identity(b)
+			}) {
 				t.Error("the order of objects changed")
 			}
-			if want, got := strings.Count(read(t, dir, "image-references"), "DockerImage"), strings.Count(read(t, out, "image-references"), "DockerImage"); got != want {
+			if want, got := strings.Count(read(t, dir, "image-references"),
+				"DockerImage"), strings.Count(read(t, out, "image-references"), "DockerImage"); got != want {
 				t.Errorf("image-references has %d images, want %d", got, want)
 			}
 		})

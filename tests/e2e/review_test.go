@@ -71,12 +71,14 @@ func TestTheWorkflowReviewsAResizeAndBlocksAnEarlySettle(t *testing.T) {
 		t.Errorf("with stale output, the step that failed is %q", failed)
 	}
 	renderAll(t, dir)
-	if failed, comment := runWorkflow(t, dir, base); failed != "" || !strings.Contains(comment, "**recreate**") || !strings.Contains(comment, "50Gi -> 80Gi") {
+	if failed, comment := runWorkflow(t, dir, base); failed != "" || !strings.Contains(comment, "**recreate**") ||
+		!strings.Contains(comment, "50Gi -> 80Gi") {
 		t.Errorf("the step %q failed, and the comment is:\n%s", failed, comment)
 	}
 	run(t, dir, "render", "settle", "overlays/prod")
 	renderAll(t, dir)
-	if failed, comment := runWorkflow(t, dir, base); !strings.HasPrefix(failed, "Block") || !strings.Contains(comment, "settle ran before") {
+	if failed, comment := runWorkflow(t, dir, base); !strings.HasPrefix(failed, "Block") ||
+		!strings.Contains(comment, "settle ran before") {
 		t.Errorf("after an early settle the step %q failed, and the comment is:\n%s", failed, comment)
 	}
 }
@@ -98,7 +100,8 @@ func TestTheArgoPatchesApplyToItsRealManifests(t *testing.T) {
 	dir := t.TempDir()
 	check(t, os.CopyFS(dir, os.DirFS(filepath.Join(root, "examples/argocd"))))
 	write(t, filepath.Join(dir, "install.yaml"), read(t, corpus(t, "apps/argo-cd/install.yaml")))
-	write(t, filepath.Join(dir, "kustomization.yaml"), "resources: [install.yaml]\npatches: [{path: repo-server-patch.yaml}, {path: argocd-cm-patch.yaml}]\n")
+	write(t, filepath.Join(dir, "kustomization.yaml"),
+		"resources: [install.yaml]\npatches: [{path: repo-server-patch.yaml}, {path: argocd-cm-patch.yaml}]\n")
 	namespace := newNamespace(t)
 	checked := 0
 	for _, o := range parse(t, run(t, dir, "render", "build", ".")) {
@@ -115,7 +118,8 @@ func TestTheArgoPatchesApplyToItsRealManifests(t *testing.T) {
 	}
 	awaitCRDs(t)
 	run(t, "", "kubectl", "create", "namespace", "argocd")
-	run(t, dir, "kubectl", "apply", "--dry-run=server", "--validate=strict", "-f", "application.yaml", "-f", "applicationset.yaml")
+	run(t, dir, "kubectl", "apply", "--dry-run=server", "--validate=strict", "-f", "application.yaml", "-f",
+		"applicationset.yaml")
 }
 
 func TestThePreCommitHookLeavesTheRepositoryAloneInALinkedWorktree(t *testing.T) {
@@ -132,10 +136,14 @@ func TestThePreCommitHookLeavesTheRepositoryAloneInALinkedWorktree(t *testing.T)
 	linked := filepath.Join(t.TempDir(), "linked")
 	run(t, dir, "git", "worktree", "add", "-q", linked)
 	run(t, linked, "git", "-c", "protocol.file.allow=always", "submodule", "add", "-q", newBase("vendored"), "vendor")
-	replace(t, filepath.Join(linked, "base/kustomization.yaml"), "resources:\n", "resources:\n  - ../vendor\n  - file://"+newBase("remote")+"\n")
+	replace(t, filepath.Join(linked, "base/kustomization.yaml"), "resources:\n",
+		"resources:\n  - ../vendor\n  - file://"+newBase("remote")+"\n")
 	renderAll(t, linked)
 	// A hook of one's own, which clears no variable, must do no harm either.
-	for _, hook := range []string{read(t, root, "examples/github/pre-commit"), "#!/bin/sh\nrender check 'overlays/*' -o 'rendered/{name}'\n"} {
+	for _, hook := range []string{
+		read(t, root, "examples/github/pre-commit"),
+		"#!/bin/sh\nrender check 'overlays/*' -o 'rendered/{name}'\n",
+	} {
 		write(t, filepath.Join(dir, ".git/hooks/pre-commit"), hook)
 		commitAll(t, linked)
 		if bare := run(t, dir, "git", "config", "core.bare"); bare != "false\n" {

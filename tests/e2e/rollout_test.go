@@ -32,7 +32,8 @@ func TestAHandoverNeverLeavesTheServiceWithoutAPod(t *testing.T) {
 func (a *app) servesEveryPod() {
 	service, err := cluster.api.CoreV1().Services(a.namespace).Get(a.Context(), "server", metav1.GetOptions{})
 	check(a.T, err)
-	selected, err := cluster.api.CoreV1().Pods(a.namespace).List(a.Context(), metav1.ListOptions{LabelSelector: labels.FormatLabels(service.Spec.Selector)})
+	selected, err := cluster.api.CoreV1().Pods(a.namespace).List(a.Context(),
+		metav1.ListOptions{LabelSelector: labels.FormatLabels(service.Spec.Selector)})
 	check(a.T, err)
 	if len(selected.Items) < 2 || len(selected.Items) != len(a.pods()) {
 		a.Fatalf("the Service selects %d of %d pods", len(selected.Items), len(a.pods()))
@@ -59,7 +60,8 @@ func TestStrategiesChangeCleanly(t *testing.T) {
 		}
 		a.ship(config("RollingUpdate", "RollingUpdate"))
 		a.keeps("Recreate and OnDelete", func() { a.ship(config("Recreate", "OnDelete")) })
-		if got := run(t, "", "kubectl", "get", "-n", a.namespace, "deployment/server", "-o", "jsonpath={.spec.strategy}"); got != `{"type":"Recreate"}` {
+		if got := run(t, "", "kubectl", "get", "-n", a.namespace, "deployment/server", "-o",
+			"jsonpath={.spec.strategy}"); got != `{"type":"Recreate"}` {
 			t.Fatalf("strategy: %s", got)
 		}
 	})
@@ -69,7 +71,8 @@ func TestAConfigChangeRollsOnlyItsUser(t *testing.T) {
 	underBothAppliers(t, func(t *testing.T, applier applier) {
 		a := newApp(t, applier)
 		config := func(level, replicas string) string {
-			return a.server("config: {LEVEL: "+level+"}", "replicas: "+replicas) + a.workload("other", "image: example.com/other:1", "config: {LEVEL: info}")
+			return a.server("config: {LEVEL: "+level+"}", "replicas: "+replicas) +
+				a.workload("other", "image: example.com/other:1", "config: {LEVEL: info}")
 		}
 		count := func() map[string]int {
 			counts := map[string]int{}
@@ -90,10 +93,12 @@ func TestAJobRunsAgainOnlyWhenItsSpecOrConfigChanges(t *testing.T) {
 	underBothAppliers(t, func(t *testing.T, applier applier) {
 		a := newApp(t, applier)
 		ship := func(target, label string) string {
-			a.ship(strings.Replace(a.workload("migrate", "type: Job", "image: example.com/a:1", "config: {TARGET: "+target+"}"), "{name:", "{labels: {version: "+label+"}, name:", 1))
+			a.ship(strings.Replace(a.workload("migrate", "type: Job", "image: example.com/a:1", "config: {TARGET: "+target+"}"),
+				"{name:", "{labels: {version: "+label+"}, name:", 1))
 			return string(uids(t, a.namespace, "batch/v1", "Job")["migrate"])
 		}
-		if first, relabelled, changed := ship("a", "v1"), ship("a", "v2"), ship("b", "v2"); first != relabelled || changed == first || changed == "" {
+		if first, relabelled, changed := ship("a", "v1"), ship("a", "v2"), ship("b", "v2"); first != relabelled ||
+			changed == first || changed == "" {
 			t.Fatalf("UIDs: %s, after a label %s, after config %s", first, relabelled, changed)
 		}
 	})

@@ -43,10 +43,12 @@ func (a *app) configOf(s settings) string {
 		fmt.Sprintf("persistentVolumeClaimRetentionPolicy: {whenDeleted: %s, whenScaled: %s}", s.whenDeleted, s.whenScaled),
 	}
 	if !s.chart || s.size == 0 {
-		return a.workload(s.name, append(spec, "type: StatefulSet", "image: example.com/db:1", "storageChange: "+s.mode, storage)...)
+		return a.workload(s.name,
+			append(spec, "type: StatefulSet", "image: example.com/db:1", "storageChange: "+s.mode, storage)...)
 	}
 	plain := strings.ReplaceAll(a.chart(s.name, size, spec...), "name: data", "name: "+s.key)
-	return strings.Replace(plain, "{namespace:", "{annotations: {render.gitops.dev/storage-change: "+s.mode+"}, namespace:", 1)
+	return strings.Replace(plain, "{namespace:",
+		"{annotations: {render.gitops.dev/storage-change: "+s.mode+"}, namespace:", 1)
 }
 
 func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
@@ -189,7 +191,8 @@ func (p *player) firstVolumes() (volumes []types.UID) {
 	check(p.T, err)
 	claims := p.claims()
 	for _, pod := range pods.Items {
-		if index := pod.Labels["apps.kubernetes.io/pod-index"]; pod.DeletionTimestamp != nil || (index != "" && index != "0") {
+		if index := pod.Labels["apps.kubernetes.io/pod-index"]; pod.DeletionTimestamp != nil ||
+			(index != "" && index != "0") {
 			continue
 		}
 		mount := pod.Spec.Containers[0].VolumeMounts[0]

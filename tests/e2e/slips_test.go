@@ -56,9 +56,11 @@ func slip(r *rand.Rand, doc *yamltree.Node) {
 	case kind == 4: // pasted from another field
 		become(*pick(r, all...).node.Clone())
 	case n.Kind == yamltree.Number:
-		become(pick(r, number("0"), number("-1"), number("1"), number("70000"), number(n.Text+"0"), number("1.5"), number("99999999999"), *yamltree.NewString(n.Text), *yamltree.NewString("50%"), *yamltree.NewString("200%")))
+		become(pick(r, number("0"), number("-1"), number("1"), number("70000"), number(n.Text+"0"), number("1.5"),
+			number("99999999999"), *yamltree.NewString(n.Text), *yamltree.NewString("50%"), *yamltree.NewString("200%")))
 	case n.Kind == yamltree.Bool:
-		become(pick(r, yamltree.Node{Kind: yamltree.Bool, Text: "true"}, yamltree.Node{Kind: yamltree.Bool, Text: "false"}, *yamltree.NewString(n.Text)))
+		become(pick(r, yamltree.Node{Kind: yamltree.Bool, Text: "true"}, yamltree.Node{Kind: yamltree.Bool, Text: "false"},
+			*yamltree.NewString(n.Text)))
 	case n.Kind == yamltree.String && kind == 5:
 		become(pick(r, number("8080"), number("0"), yamltree.Node{Kind: yamltree.Bool, Text: "true"}, yamltree.Node{}))
 	case n.Kind == yamltree.String:
@@ -71,7 +73,9 @@ func slip(r *rand.Rand, doc *yamltree.Node) {
 func misspelt(r *rand.Rand, s string) string {
 	cut := r.IntN(len(s) + 1)
 	return strings.ToValidUTF8(pick(r,
-		strings.ToUpper(s), strings.ToLower(s), s[:cut]+s[min(cut+1, len(s)):], s+"s", s+" ", s+"-", s+"_1", s+".x", "/"+s, "../"+s, "-"+s, "1"+s, "",
-		strings.Repeat(s, 4), s+strings.Repeat("x", 50), s+"B", "9"+strings.Replace(s, "M", "G", 1), strings.ReplaceAll(s, "-", "_"), strings.TrimPrefix(s, "/"),
+		strings.ToUpper(s), strings.ToLower(s), s[:cut]+s[min(cut+1, len(s)):], s+"s", s+" ", s+"-", s+"_1", s+".x", "/"+
+			s, "../"+s, "-"+s, "1"+s, "",
+		strings.Repeat(s, 4), s+strings.Repeat("x", 50), s+"B", "9"+
+			strings.Replace(s, "M", "G", 1), strings.ReplaceAll(s, "-", "_"), strings.TrimPrefix(s, "/"),
 	), "")
 }

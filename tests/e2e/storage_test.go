@@ -10,7 +10,12 @@ import (
 // db returns a StatefulSet of two replicas with one claim each. A line of more replaces the usual one of its field.
 func (a *app) db(size string, more ...string) string {
 	spec := more
-	for _, line := range []string{"type: StatefulSet", "image: example.com/db:1", "replicas: 2", "storage: {data: {mountPath: /data, size: " + size + "}}"} {
+	for _, line := range []string{
+		"type: StatefulSet",
+		"image: example.com/db:1",
+		"replicas: 2",
+		"storage: {data: {mountPath: /data, size: " + size + "}}",
+	} {
 		field, _, _ := strings.Cut(line, " ")
 		if !slices.ContainsFunc(more, func(own string) bool { return strings.HasPrefix(own, field) }) {
 			spec = append(spec, line)
@@ -224,7 +229,8 @@ func TestGrowthThatIsRefusedDoesNotStrandAnotherArmedStatefulSet(t *testing.T) {
 	t.Parallel()
 	a := newApp(t, new(flux))
 	wiki := func(size string) string {
-		return a.workload("wiki", "image: example.com/a:1", "storage: {pages: {mountPath: /p, storageClassName: "+rigidClass+", size: "+size+"}}")
+		return a.workload("wiki", "image: example.com/a:1",
+			"storage: {pages: {mountPath: /p, storageClassName: "+rigidClass+", size: "+size+"}}")
 	}
 	a.ship(a.db("1Gi") + wiki("1Gi"))
 	a.recreates("the change", func() { a.ship(a.db("1Gi", "podManagementPolicy: Parallel") + wiki("2Gi")) })
@@ -250,7 +256,8 @@ func TestSettleFromTheClusterArmsOnlyWhatChanged(t *testing.T) {
 		config := func(size string) string {
 			return a.db(size) + a.workload("bare", "type: StatefulSet", "image: example.com/a:1") +
 				a.workload("rich", "type: StatefulSet", "image: example.com/a:1", "podManagementPolicy: Parallel",
-					"storage: {a: {mountPath: /a, size: 1024Mi, storageClassName: fast, labels: {k: v}, annotations: {k: v}}, b: {mountPath: /b, size: 1G, accessModes: [ReadWriteMany]}}")
+					"storage: {a: {mountPath: /a, size: 1024Mi, storageClassName: fast, labels: {k: v}, annotations: {k: v}}, "+
+						"b: {mountPath: /b, size: 1G, accessModes: [ReadWriteMany]}}")
 		}
 		a.ship(config("10Gi"))
 		lock := read(t, a.dir, "app.yaml.lock")

@@ -107,7 +107,8 @@ func TestRenderRefusesTheSameManifestsAsTheServer(t *testing.T) {
 	namespace := newNamespace(t)
 	r := rand.New(rand.NewPCG(*slipSeed, 1))
 	checked := func(o *kube.Object) bool {
-		return o.Facts.Rank == kinds.RankWorkload || slices.Contains([]kinds.GroupKind{kinds.Claim, kinds.Service, kinds.Budget, kinds.Autoscaler}, o.GroupKind) ||
+		return o.Facts.Rank == kinds.RankWorkload ||
+			slices.Contains([]kinds.GroupKind{kinds.Claim, kinds.Service, kinds.Budget, kinds.Autoscaler}, o.GroupKind) ||
 			(o.GroupKind == kinds.ConfigMap && len(o.Node.AppendYAML(nil)) < 2000)
 	}
 	theirs := seeds(t, namespace, checked, corpus(t, "apps/*/*.yaml"), corpus(t, "operators/*/*.yaml"))
@@ -131,7 +132,8 @@ func TestRenderRefusesTheSameConfigsAsTheServer(t *testing.T) {
 	configs := seeds(t, namespace, func(o *kube.Object) bool {
 		return o.GroupKind == kinds.Workload && o.Node.Get("spec", "image") != nil
 	},
-		filepath.Join(root, "examples/*/*.yaml"), filepath.Join(root, "examples/shop/base/*.yaml"), filepath.Join(root, "base/*.yaml"))
+		filepath.Join(root, "examples/*/*.yaml"), filepath.Join(root, "examples/shop/base/*.yaml"), filepath.Join(root,
+			"base/*.yaml"))
 	var c tally
 	for range *slips {
 		doc := pick(r, configs...).Clone()

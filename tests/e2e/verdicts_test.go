@@ -24,33 +24,52 @@ type shape struct {
 	holes map[string][]string
 }
 
-const podTemplate = `{metadata: {labels: {app: a, tier: b}, $ANNOTATIONS}, spec: {$POD containers: [{name: a, image: $IMAGE, $CONTAINER}]}}`
+const podTemplate = `{metadata: {labels: {app: a, tier: b}, $ANNOTATIONS}, spec: {$POD containers: [{name: a, ` +
+	`image: $IMAGE, $CONTAINER}]}}`
 
 func withPod(restart string, holes map[string][]string) map[string][]string {
 	maps.Copy(holes, map[string][]string{
 		"$ANNOTATIONS": {"", "annotations: {}", "annotations: {a: b}"},
-		"$POD":         {restart, restart + "dnsPolicy: ClusterFirst, securityContext: {}, terminationGracePeriodSeconds: 30,", restart + "terminationGracePeriodSeconds: 0,"},
-		"$IMAGE":       {"example.com/a:1", "example.com/a:2"},
+		"$POD": {
+			restart,
+			restart + "dnsPolicy: ClusterFirst, securityContext: {}, terminationGracePeriodSeconds: 30,",
+			restart + "terminationGracePeriodSeconds: 0,",
+		},
+		"$IMAGE": {"example.com/a:1", "example.com/a:2"},
 		"$CONTAINER": {
 			"", "imagePullPolicy: IfNotPresent, env: [], resources: {}", "imagePullPolicy: Always",
 			"resources: {requests: {cpu: 500m}}", "resources: {requests: {cpu: 0.5}}",
-			"readinessProbe: {httpGet: {port: 80}}", "readinessProbe: {httpGet: {port: 80, path: /, scheme: HTTP}, periodSeconds: 10}",
+			"readinessProbe: {httpGet: {port: 80}}", "readinessProbe: {httpGet: {port: 80, path: /, scheme: HTTP}, " +
+				"periodSeconds: 10}",
 			"env: [{name: A}, {name: B}]", "env: [{name: B}, {name: A}]",
 		},
 	})
 	return holes
 }
 
-var selectors = []string{"{matchLabels: {app: a}}", "{matchLabels: {app: a, tier: b}}", "{matchLabels: {app: a}, matchExpressions: []}"}
+var selectors = []string{
+	"{matchLabels: {app: a}}",
+	"{matchLabels: {app: a, tier: b}}",
+	"{matchLabels: {app: a}, matchExpressions: []}",
+}
 
 var shapes = map[string]shape{
 	"apps/v1 Deployment": {"spec: {replicas: $REPLICAS, selector: $SELECTOR, template: " + podTemplate + "}",
 		withPod("", map[string][]string{"$SELECTOR": selectors, "$REPLICAS": {"0", "1"}})},
-	"apps/v1 DaemonSet": {"spec: {selector: $SELECTOR, template: " + podTemplate + "}", withPod("", map[string][]string{"$SELECTOR": selectors})},
-	"apps/v1 StatefulSet": {`spec: {replicas: 0, selector: $SELECTOR, serviceName: $SERVICE, $POLICY template: ` + podTemplate + `, volumeClaimTemplates: [$FIRST
-  {$WRAPPING metadata: {name: data, $CLAIMMETA}, spec: {accessModes: $MODES, $CLASS resources: {requests: {storage: $SIZE}}}} $LAST]}`,
+	"apps/v1 DaemonSet": {
+		"spec: {selector: $SELECTOR, template: " + podTemplate + "}",
+		withPod("", map[string][]string{"$SELECTOR": selectors}),
+	},
+	"apps/v1 StatefulSet": {`spec: {replicas: 0, selector: $SELECTOR, serviceName: $SERVICE, $POLICY template: ` +
+		podTemplate + `, volumeClaimTemplates: [$FIRST
+  {$WRAPPING metadata: {name: data, $CLAIMMETA},
+  spec: {accessModes: $MODES, $CLASS resources: {requests: {storage: $SIZE}}}} $LAST]}`,
 		withPod("", map[string][]string{
-			"$SELECTOR": selectors, "$SERVICE": {"a", "b"}, "$POLICY": {"", "podManagementPolicy: OrderedReady,", "podManagementPolicy: Parallel,"},
+			"$SELECTOR": selectors, "$SERVICE": {"a", "b"}, "$POLICY": {
+				"",
+				"podManagementPolicy: OrderedReady,",
+				"podManagementPolicy: Parallel,",
+			},
 			"$WRAPPING":  {"", "apiVersion: v1, kind: PersistentVolumeClaim, status: {},", "status: {phase: Pending},"},
 			"$CLAIMMETA": {"", "labels: {}, creationTimestamp: null", "labels: {a: b}", "annotations: {a: b}"},
 			"$MODES":     {"[ReadWriteOnce, ReadOnlyMany]", "[ReadOnlyMany, ReadWriteOnce]"},
@@ -59,36 +78,60 @@ var shapes = map[string]shape{
 			"$FIRST":     {"", extraClaim("x") + "," + extraClaim("y2") + ",", extraClaim("y2") + "," + extraClaim("x") + ","},
 			"$LAST":      {"", "," + extraClaim("z")},
 		})},
-	"batch/v1 Job": {"spec: {suspend: false, parallelism: 0, manualSelector: true, selector: $SELECTOR, $COMPLETIONS $MODE $FAILURE $BACKOFF template: " + podTemplate + "}",
+	"batch/v1 Job": {"spec: {suspend: false, parallelism: 0, manualSelector: true, selector: $SELECTOR, " +
+		"$COMPLETIONS $MODE $FAILURE $BACKOFF template: " + podTemplate + "}",
 		withPod("restartPolicy: Never,", map[string][]string{
 			"$SELECTOR": selectors, "$COMPLETIONS": {"completions: 2,", "completions: 3,"}, "$BACKOFF": {"", "backoffLimit: 2,"},
 			"$MODE":    {"", "completionMode: NonIndexed,", "completionMode: Indexed,"},
 			"$FAILURE": {"", "podFailurePolicy: {rules: [{action: FailJob, onExitCodes: {operator: In, values: [1]}}]},"},
 		})},
-	"v1 Service": {"spec: {$IP ports: [{port: $PORT}]}", map[string][]string{"$IP": {"", "clusterIP: None,", "type: NodePort,", "", "clusterIP: 10.96.0.ADDRESS,"}, "$PORT": {"80", "81"}}},
-	"v1 PersistentVolumeClaim": {"spec: {storageClassName: $CLASS, accessModes: $MODES, $MODE resources: {requests: {storage: $SIZE}}}", map[string][]string{
+	"v1 Service": {
+		"spec: {$IP ports: [{port: $PORT}]}",
+		map[string][]string{
+			"$IP":   {"", "clusterIP: None,", "type: NodePort,", "", "clusterIP: 10.96.0.ADDRESS,"},
+			"$PORT": {"80", "81"},
+		},
+	},
+	"v1 PersistentVolumeClaim": {"spec: {storageClassName: $CLASS, accessModes: $MODES, " +
+		"$MODE resources: {requests: {storage: $SIZE}}}", map[string][]string{
 		"$CLASS": {"standard", "fast"}, "$MODES": {"[ReadWriteOnce]", "[ReadWriteMany]"},
 		"$MODE": {"", "volumeMode: Filesystem,", "volumeMode: Block,"}, "$SIZE": {"1Gi", "1024Mi", "2Gi"},
 	}},
 	"v1 ConfigMap": {"$FLAG\ndata: {a: $TEXT}\nbinaryData: {b: $BYTES}", map[string][]string{
-		"$FLAG": {"immutable: true", "immutable: true ", "immutable: false", ""}, "$TEXT": {"a", "b", "null", `""`}, "$BYTES": {"YQ==", "Yg=="},
+		"$FLAG": {
+			"immutable: true",
+			"immutable: true ",
+			"immutable: false",
+			"",
+		}, "$TEXT": {"a", "b", "null", `""`}, "$BYTES": {"YQ==", "Yg=="},
 	}},
 	"v1 Secret": {"$FLAG\n$TYPE\n$DATA", map[string][]string{
-		"$FLAG": {"immutable: true", "immutable: true ", ""}, "$TYPE": {"", "type: Opaque", "type: example.com/own"}, "$DATA": {"data: {a: YQ==}", "data: {a: Yg==}"},
+		"$FLAG": {"immutable: true", "immutable: true ", ""}, "$TYPE": {"", "type: Opaque", "type: example.com/own"},
+		"$DATA": {"data: {a: YQ==}", "data: {a: Yg==}"},
 	}},
-	"scheduling.k8s.io/v1 PriorityClass": {"value: $VALUE\ndescription: $TEXT", map[string][]string{"$VALUE": {"1", "2"}, "$TEXT": {"a", "b"}}},
+	"scheduling.k8s.io/v1 PriorityClass": {
+		"value: $VALUE\ndescription: $TEXT",
+		map[string][]string{"$VALUE": {"1", "2"}, "$TEXT": {"a", "b"}},
+	},
 	"storage.k8s.io/v1 CSIDriver": {"spec: {$ATTACH requiresRepublish: $AGAIN}", map[string][]string{
 		"$ATTACH": {"", "attachRequired: true,", "attachRequired: false,"}, "$AGAIN": {"true", "false"},
 	}},
 	"rbac.authorization.k8s.io/v1 RoleBinding":        binding,
 	"rbac.authorization.k8s.io/v1 ClusterRoleBinding": binding,
-	"storage.k8s.io/v1 StorageClass": {"provisioner: $PROVISIONER\n$PARAMETERS\n$RECLAIM\n$BINDING\nallowVolumeExpansion: $GROWS", map[string][]string{
-		"$PROVISIONER": {"example.com/a", "example.com/b"}, "$PARAMETERS": {"", "parameters: {a: b}", "parameters: {a: c}"}, "$GROWS": {"true", "false"},
-		"$RECLAIM": {"", "reclaimPolicy: Delete", "reclaimPolicy: Retain"}, "$BINDING": {"", "volumeBindingMode: Immediate", "volumeBindingMode: WaitForFirstConsumer"},
+	"storage.k8s.io/v1 StorageClass": {"provisioner: $PROVISIONER\n$PARAMETERS\n$RECLAIM\n$BINDING\n" +
+		"allowVolumeExpansion: $GROWS", map[string][]string{
+		"$PROVISIONER": {"example.com/a", "example.com/b"}, "$PARAMETERS": {"", "parameters: {a: b}", "parameters: {a: c}"},
+		"$GROWS":   {"true", "false"},
+		"$RECLAIM": {"", "reclaimPolicy: Delete", "reclaimPolicy: Retain"}, "$BINDING": {
+			"",
+			"volumeBindingMode: Immediate",
+			"volumeBindingMode: WaitForFirstConsumer",
+		},
 	}},
 }
 
-var binding = shape{"roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: $ROLE}\nsubjects: [{kind: User, name: $USER}]",
+var binding = shape{"roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: $ROLE}\n" +
+	"subjects: [{kind: User, name: $USER}]",
 	map[string][]string{"$ROLE": {"a", "b"}, "$USER": {"a", "b"}}}
 
 func extraClaim(name string) string {
@@ -142,7 +185,8 @@ func fillHole(text, hole, filling string) string {
 func comparePair(t *testing.T, namespace, kind, before, after string) string {
 	apiVersion, kind, _ := strings.Cut(kind, " ")
 	number := pairsMade.Add(1)
-	head := fmt.Sprintf("apiVersion: %s\nkind: %s\nmetadata: {name: pair-%d, namespace: %s}\n", apiVersion, kind, number, namespace)
+	head := fmt.Sprintf("apiVersion: %s\nkind: %s\nmetadata: {name: pair-%d, namespace: %s}\n", apiVersion, kind,
+		number, namespace)
 	// Controllers in one namespace must not fight over each other's pods.
 	own := strings.NewReplacer("app: a", fmt.Sprint("app: a", number))
 	before = own.Replace(before)
@@ -163,10 +207,12 @@ func comparePair(t *testing.T, namespace, kind, before, after string) string {
 	if err != nil && !apierrors.IsInvalid(err) {
 		t.Fatal(err)
 	}
-	if rolled := revisionsOf(t, namespace) > revisions; (err != nil) != (verdict == "rejected") || rolled != (verdict == "rollout") {
+	if rolled := revisionsOf(t, namespace) > revisions; (err != nil) != (verdict == "rejected") ||
+		rolled != (verdict == "rollout") {
 		t.Errorf("verdict %q, but the server says %.300v and rolled is %t:\n%s\n%s", verdict, err, rolled, before, after)
 	}
-	write(t, filepath.Join(dir, "new.yaml"), strings.Replace(head, "{name:", "{annotations: {kustomize.toolkit.fluxcd.io/force: enabled}, name:", 1)+after)
+	write(t, filepath.Join(dir, "new.yaml"),
+		strings.Replace(head, "{name:", "{annotations: {kustomize.toolkit.fluxcd.io/force: enabled}, name:", 1)+after)
 	if forced := verdictOf(t, dir); (err != nil) != (forced == "recreate" || forced == "data-loss") {
 		t.Errorf("forced, the verdict is %q, but the server says %.300v:\n%s\n%s", forced, err, before, after)
 	}
@@ -185,7 +231,8 @@ func verdictOf(t *testing.T, dir string) string {
 // applyAndRest applies server-side, and waits until the object's controller has seen it.
 func applyAndRest(t *testing.T, text string) error {
 	o := parse(t, text)[0]
-	if err := cluster.client.Apply(t.Context(), client.ApplyConfigurationFromUnstructured(o), client.FieldOwner("test")); err != nil {
+	if err := cluster.client.Apply(t.Context(), client.ApplyConfigurationFromUnstructured(o),
+		client.FieldOwner("test")); err != nil {
 		return err
 	}
 	eventually(t, "the controller has seen it", func() bool {

@@ -87,7 +87,8 @@ func WorkloadBase(n int) Files { return base(n, workload, "") }
 // PlainBase returns a kustomization of the same objects, written out, with a generator for each ConfigMap.
 func PlainBase(n int) Files {
 	generators := each(n, func(i int) string {
-		return fmt.Sprintf("  - {name: %[1]s, namespace: fleet, literals: [COMPONENT=%[1]s, LOG_LEVEL=info, WORKERS=4]}\n", name(i))
+		return fmt.Sprintf("  - {name: %[1]s, namespace: fleet, literals: [COMPONENT=%[1]s, LOG_LEVEL=info, WORKERS=4]}\n",
+			name(i))
 	})
 	return base(n, func(i int) string {
 		stateful := ""
@@ -99,7 +100,9 @@ func PlainBase(n int) Files {
 }
 
 func base(n int, component func(i int) string, rest string) Files {
-	files := Files{"kustomization.yaml": "resources:\n" + each(n, func(i int) string { return "  - " + name(i) + ".yaml\n" }) + rest}
+	files := Files{"kustomization.yaml": "resources:\n" + each(n, func(i int) string {
+		return "  - " + name(i) + ".yaml\n"
+	}) + rest}
 	for i := 1; i <= n; i++ {
 		files[name(i)+".yaml"] = component(i)
 	}
@@ -141,7 +144,8 @@ func Chart(n int) Files {
 		"Chart.yaml":         "apiVersion: v2\nname: fleet\nversion: 0.1.0\n",
 		"templates/all.yaml": "{{- range .Values.components }}\n" + body + "{{- end }}\n",
 		"values.yaml": "components:\n" + each(n, func(i int) string {
-			return fmt.Sprintf("  - name: %[1]s\n    kind: %[2]s\n    config: {COMPONENT: %[1]s, LOG_LEVEL: info, WORKERS: \"4\"}\n", name(i), kind(i))
+			return fmt.Sprintf("  - name: %[1]s\n    kind: %[2]s\n"+
+				"    config: {COMPONENT: %[1]s, LOG_LEVEL: info, WORKERS: \"4\"}\n", name(i), kind(i))
 		}),
 	}
 }

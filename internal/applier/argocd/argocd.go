@@ -34,7 +34,8 @@ func (Applier) Read(o *kube.Object) diag.List {
 		return nil
 	}
 	o.Delivery.Wave = new(0)
-	return o.Warnf(kube.AnnotationField(api.ArgoSyncWave), "is not a whole number, so it counts as wave 0").WithCode(diag.BadOrder)
+	return o.Warnf(kube.AnnotationField(api.ArgoSyncWave),
+		"is not a whole number, so it counts as wave 0").WithCode(diag.BadOrder)
 }
 
 func parseNumber(text string) *int {

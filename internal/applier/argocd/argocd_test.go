@@ -17,7 +17,8 @@ func TestUsersOptionsWinUnlessTheyDefeatArming(t *testing.T) {
 	r.Build(with("10Gi", serverSide)).Has("StatefulSet/db", SyncOptions, "PruneLast=false,ServerSideApply=true")
 	r.Refuses(with("20Gi", serverSide), "ServerSideApply=true would keep")
 	r.Refuses(with("20Gi", "kustomize.toolkit.fluxcd.io/force: disabled"), "disabled would keep")
-	r.Build(Database("10Gi", "argoReplace: true")).Has("StatefulSet/db", SyncOptions, "PruneLast=true,ServerSideApply=false")
+	r.Build(Database("10Gi", "argoReplace: true")).Has("StatefulSet/db", SyncOptions,
+		"PruneLast=true,ServerSideApply=false")
 	armed := r.Build(Database("20Gi", "argoReplace: true"))
 	armed.Has("StatefulSet/db", SyncOptions, "Force=true,PruneLast=true,Replace=true,ServerSideApply=false")
 	r.Settle(Database("20Gi"), fn.SettleOptions{})

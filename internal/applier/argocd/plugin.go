@@ -22,7 +22,8 @@ func AddPluginImages(images map[string]string, parametersJSON string) error {
 	}
 	for _, p := range parameters {
 		if p.Name != "images" || p.String != nil || p.Array != nil {
-			return fmt.Errorf("the Application has the plugin parameter %q; render takes only images, a map of names to references", p.Name)
+			return fmt.Errorf("the Application has the plugin parameter %q; render takes only images, "+
+				"a map of names to references", p.Name)
 		}
 		maps.Copy(images, p.Map)
 	}

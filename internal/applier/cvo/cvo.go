@@ -50,7 +50,9 @@ func (Applier) Files(r *applier.Render) ([]output.File, diag.List) {
 // fileName keeps the copies of one identity apart, since two in one file fail the payload.
 func fileName(o *kube.Object, copies []*kube.Object) string {
 	name := output.FileName(o)
-	if !slices.ContainsFunc(copies, func(other *kube.Object) bool { return other != o && output.FileName(other) == name }) {
+	if !slices.ContainsFunc(copies, func(other *kube.Object) bool {
+		return other != o && output.FileName(other) == name
+	}) {
 		return name
 	}
 	digest := sha256.Sum256([]byte(o.Variant()))

@@ -10,7 +10,8 @@ import (
 
 func TestTheCVOLayout(t *testing.T) {
 	cvo := fn.Options{Layout: fn.LayoutCVO, Record: true}
-	r := RenderWith(t, Database("10Gi", "runLevel: 20")+Workload("op", "operator: {clusterOperator: op}", "release: {profiles: [hypershift], capabilities: [A, B], featureSets: [OKD]}"), cvo)
+	r := RenderWith(t, Database("10Gi", "runLevel: 20")+Workload("op", "operator: {clusterOperator: op}",
+		"release: {profiles: [hypershift], capabilities: [A, B], featureSets: [OKD]}"), cvo)
 	if text := r.Stream(); strings.Contains(text, "argoproj") || strings.Contains(text, "fluxcd") {
 		t.Errorf("applier annotations remain:\n%s", text)
 	}
@@ -31,9 +32,11 @@ func TestCopiesMustBeForDifferentClusters(t *testing.T) {
 	Refuses(t, twin(one)+twin(one+", "+other), fn.Options{}, "defined twice")
 	Refuses(t, twin(one)+twin(one+", release.openshift.io/feature-set: A"), fn.Options{}, "defined twice")
 	Refuses(t, Workload("a")+Manifest("v1", "ServiceAccount", "a"), fn.Options{}, "defined twice")
-	for _, input := range []string{twin(one) + twin(other), twin("release.openshift.io/feature-set: Default") + twin(`release.openshift.io/feature-set: "OKD,CustomNoUpgrade"`),
+	for _, input := range []string{twin(one) + twin(other),
+		twin("release.openshift.io/feature-set: Default") + twin(`release.openshift.io/feature-set: "OKD,CustomNoUpgrade"`),
 		twin("release.openshift.io/feature-gate: X") + twin("release.openshift.io/feature-gate: -X")} {
-		if _, err := Render(t, input).Files(fn.FileOptions{}); err == nil || !strings.Contains(err.Error(), "a flat directory cannot hold") {
+		if _, err := Render(t, input).Files(fn.FileOptions{}); err == nil ||
+			!strings.Contains(err.Error(), "a flat directory cannot hold") {
 			t.Errorf("got %v", err)
 		}
 		if files := RenderWith(t, input, fn.Options{Layout: fn.LayoutCVO}).FileNames(fn.FileOptions{}); len(files) != 3 {
@@ -51,6 +54,8 @@ func TestAPayloadIsOneThatOcAndTheCVOTake(t *testing.T) {
 	cvo.Images = map[string]string{"a": "same", "b": "same"}
 	Refuses(t, Workload("a", "imageFrom: a")+Workload("b", "imageFrom: b"), cvo, "could not tell them apart")
 	cvo.Images = nil
-	Refuses(t, Manifest("v1", "ConfigMap", "c, annotations: {release.openshift.io/feature-set: TechPreview}"), cvo, "knows no feature set")
-	Equal(t, RenderWith(t, Workload("migrate", "type: Job"), cvo).Names(), "ServiceAccount/migrate", "Job/migrate-0.0.1-snapshot")
+	Refuses(t, Manifest("v1", "ConfigMap", "c, annotations: {release.openshift.io/feature-set: TechPreview}"), cvo,
+		"knows no feature set")
+	Equal(t, RenderWith(t, Workload("migrate", "type: Job"), cvo).Names(), "ServiceAccount/migrate",
+		"Job/migrate-0.0.1-snapshot")
 }

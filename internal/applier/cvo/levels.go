@@ -13,7 +13,8 @@ import (
 func spreadOverLevels(objects []*kube.Object) diag.List {
 	steps := kube.StepsOf(objects)
 	if len(steps) > kube.LastLevel+1 {
-		return diag.Errorf("", "there are %d distinct waves and hook weights, and only %d levels", len(steps), kube.LastLevel+1)
+		return diag.Errorf("", "there are %d distinct waves and hook weights, and only %d levels", len(steps),
+			kube.LastLevel+1)
 	}
 	levels := make([]int, len(steps))
 	for i, step := range steps {

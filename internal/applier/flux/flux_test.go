@@ -38,7 +38,8 @@ func TestFluxVariables(t *testing.T) {
 		r.Build(config).Has("StatefulSet/db", ArmedFor, "")
 	})
 	t.Run("hide no other slip", func(t *testing.T) {
-		Refuses(t, Substituted(Workload("a", "replicas: ${N}", "ports: {http: 99999}", "service: false")), fn.Options{}, "containerPort")
+		Refuses(t, Substituted(Workload("a", "replicas: ${N}", "ports: {http: 99999}", "service: false")), fn.Options{},
+			"containerPort")
 	})
 	t.Run("are named where they are off", func(t *testing.T) {
 		for _, line := range []string{"replicas: ${N}", "image: a:${TAG}", "nodeSelector: {a: '${A}'}"} {

@@ -34,7 +34,8 @@ func (Applier) Mark(r *applier.Render) (problems diag.List) {
 }
 
 func mark(o *kube.Object) diag.List {
-	if o.Owner != nil && o.ClaimOf == nil && o.Annotation(api.FluxSubstitute) == "" && o.Node.Find(wouldBeRewritten) != nil {
+	if o.Owner != nil && o.ClaimOf == nil && o.Annotation(api.FluxSubstitute) == "" &&
+		o.Node.Find(wouldBeRewritten) != nil {
 		o.Annotate(api.FluxSubstitute, "disabled")
 	}
 	if o.IsRemoval() {

@@ -98,7 +98,8 @@ func (o Options) check() (problems diag.List) {
 	source := o.source()
 	require(isName(source.Name) && isNamespace(source.Namespace), "source", o.Source, "[KIND/][NAMESPACE/]NAME")
 	require(o.Namespace == "" || isNamespace(o.Namespace), "namespace", o.Namespace, "a namespace")
-	require(o.TargetNamespace == "" || isNamespace(o.TargetNamespace), "target namespace", o.TargetNamespace, "a namespace")
+	require(o.TargetNamespace == "" || isNamespace(o.TargetNamespace), "target namespace", o.TargetNamespace,
+		"a namespace")
 	require(o.ServiceAccount == "" || isName(o.ServiceAccount), "service account", o.ServiceAccount, "a name")
 	require(o.DecryptionSecret == "" || isName(o.DecryptionSecret), "SOPS Secret", o.DecryptionSecret, "a name")
 	require(o.Timeout >= 0, "timeout", o.Timeout.String(), "a positive duration")

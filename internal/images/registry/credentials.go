@@ -24,7 +24,10 @@ type podman struct{}
 func (podman) files() []string {
 	files := []string{os.Getenv("REGISTRY_AUTH_FILE")}
 	home, _ := os.UserHomeDir() // with no home, that file is not found
-	for _, dir := range []string{os.Getenv("XDG_RUNTIME_DIR"), cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config"))} {
+	for _, dir := range []string{
+		os.Getenv("XDG_RUNTIME_DIR"),
+		cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")),
+	} {
 		if filepath.IsAbs(dir) {
 			files = append(files, filepath.Join(dir, "containers", "auth.json"))
 		}

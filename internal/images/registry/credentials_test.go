@@ -22,7 +22,10 @@ func TestPodmansCredentialsCountBesideAnEmptyDockerConfig(t *testing.T) {
 	host := strings.TrimPrefix(registry.URL, "http://")
 	login := `{"auths": {"` + host + `/team": {"auth": "` + base64.StdEncoding.EncodeToString([]byte("me:secret")) + `"}}}`
 
-	for variable, file := range map[string]string{"XDG_RUNTIME_DIR": "containers/auth.json", "HOME": ".config/containers/auth.json"} {
+	for variable, file := range map[string]string{
+		"XDG_RUNTIME_DIR": "containers/auth.json",
+		"HOME":            ".config/containers/auth.json",
+	} {
 		t.Run(variable, func(t *testing.T) {
 			dir := t.TempDir()
 			for _, name := range []string{"REGISTRY_AUTH_FILE", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME", "HOME"} {

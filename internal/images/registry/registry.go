@@ -39,7 +39,11 @@ func ParseReleaseInfo(data []byte) (*Release, error) {
 		return nil, errors.New("has no references.spec.tags; it must be the output of oc adm release info -o json")
 	}
 	info := docs[0]
-	return &Release{info.Str("metadata", "version"), cvo.ImagesIn(info.Get("references")), []string{info.Str("digest"), info.Str("listDigest")}}, nil
+	return &Release{
+		info.Str("metadata", "version"),
+		cvo.ImagesIn(info.Get("references")),
+		[]string{info.Str("digest"), info.Str("listDigest")},
+	}, nil
 }
 
 func get(ctx context.Context, ref string) (*remote.Descriptor, error) {
@@ -55,7 +59,8 @@ func get(ctx context.Context, ref string) (*remote.Descriptor, error) {
 	case replied && reply.StatusCode == http.StatusNotFound:
 		return nil, fmt.Errorf("%s was not found at %s; check its name and tag", ref, host)
 	case replied && (reply.StatusCode == http.StatusUnauthorized || reply.StatusCode == http.StatusForbidden):
-		return nil, fmt.Errorf("%s: unauthorised at %s; log in with docker or podman, or set REGISTRY_AUTH_FILE to a pull secret", ref, host)
+		return nil, fmt.Errorf("%s: unauthorised at %s; log in with docker or podman, "+
+			"or set REGISTRY_AUTH_FILE to a pull secret", ref, host)
 	case replied:
 		return nil, fmt.Errorf("%s: %s answered %d %s", ref, host, reply.StatusCode, http.StatusText(reply.StatusCode))
 	default:
@@ -105,7 +110,8 @@ func fetchRelease(ctx context.Context, ref string) (*Release, error) {
 		data, err := yamltree.ReadAll(files)
 		docs, problems := yamltree.Parse(data)
 		if err := errors.Join(err, problems.Err()); err != nil || len(docs) != 1 {
-			return nil, fmt.Errorf("%s: its %s cannot be read: %w", ref, referencesFile, cmp.Or(err, errors.New("it is not one document")))
+			return nil, fmt.Errorf("%s: its %s cannot be read: %w", ref, referencesFile,
+				cmp.Or(err, errors.New("it is not one document")))
 		}
 		return &Release{Version: docs[0].Str("metadata", "name"), Images: cvo.ImagesIn(docs[0])}, nil
 	}

@@ -65,12 +65,15 @@ func TestASetIsFilledAndPinnedAndKeepsItsComments(t *testing.T) {
 		`{"metadata": {"name": "4.20"}, "spec": {"tags": [{"name": "cli", "from": {"name": "example.com/cli@sha256:1"}}]}}`)})
 	own := push(t, host+"/own:1", map[string][]byte{"a": nil})
 	other := "---\n\nkind:   ConfigMap  # odd spacing stays\napiVersion: v1\nmetadata: {name: a}\n"
-	before := other + "---\n" + head + "spec:\n  releaseImage: " + host + "/release:4 # bump me\n  images:\n    # Ours.\n    own: " + host + "/own:1\n" + other
-	want := other + "---\n" + head + "spec:\n  releaseImage: " + host + "/release:4@" + release + " # bump me\n  images:\n    # Ours.\n    own: " + host + "/own:1@" + own +
+	before := other + "---\n" + head + "spec:\n  releaseImage: " + host +
+		"/release:4 # bump me\n  images:\n    # Ours.\n    own: " + host + "/own:1\n" + other
+	want := other + "---\n" + head + "spec:\n  releaseImage: " + host + "/release:4@" + release +
+		" # bump me\n  images:\n    # Ours.\n    own: " + host + "/own:1@" + own +
 		"\n    cli: example.com/cli@sha256:1\n  version: \"4.20\"\n" + other
 	for _, ending := range []string{"\n", "\r\n"} {
 		for _, text := range []string{before, want} {
-			if got, err := update(t, Update{}, strings.ReplaceAll(text, "\n", ending)); err != nil || got != strings.ReplaceAll(want, "\n", ending) {
+			if got, err := update(t, Update{}, strings.ReplaceAll(text, "\n", ending)); err != nil ||
+				got != strings.ReplaceAll(want, "\n", ending) {
 				t.Errorf("got (%v):\n%s\nwant:\n%s", err, got, want)
 			}
 		}
@@ -102,7 +105,8 @@ func TestReleaseInfoFillsOnlyTheSetThatIsPicked(t *testing.T) {
 	if got, err := update(t, Update{Release: release}, both); err == nil || got != both {
 		t.Errorf("got (%v):\n%s", err, got)
 	}
-	if got, err := update(t, Update{Release: release, Set: "b"}, both); err != nil || got != both+"spec:\n  version: 4.1.0\n  images:\n    cli: example.com/cli@sha256:1\n" {
+	if got, err := update(t, Update{Release: release, Set: "b"}, both); err != nil ||
+		got != both+"spec:\n  version: 4.1.0\n  images:\n    cli: example.com/cli@sha256:1\n" {
 		t.Errorf("got (%v):\n%s", err, got)
 	}
 }

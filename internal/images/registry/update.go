@@ -39,7 +39,8 @@ func (u *Update) Run(ctx context.Context, files []string) (string, diag.List) {
 	switch {
 	case u.problems.Failed():
 	case len(picked) == 0:
-		u.problems = diag.Errorf(strings.Join(files, " "), "no ImageSet %s; the sets are: %s", cmp.Or(u.Set, "here"), diag.Choices(u.sets))
+		u.problems = diag.Errorf(strings.Join(files, " "), "no ImageSet %s; the sets are: %s", cmp.Or(u.Set, "here"),
+			diag.Choices(u.sets))
 	case len(picked) > 1 && u.Release != nil:
 		u.problems = diag.Errorf("", "--from describes one release; pick its set with --set: %s", diag.Choices(picked))
 	default:
@@ -87,7 +88,8 @@ func (u *Update) document(ctx context.Context, file string, chunk yamltree.Chunk
 		return chunk.Text
 	}
 	if set.Immutable {
-		u.problems = append(u.problems, set.Source.Warnf("", "is immutable; if the lock has it already, undo this and fill a set with a new name")...)
+		u.problems = append(u.problems,
+			set.Source.Warnf("", "is immutable; if the lock has it already, undo this and fill a set with a new name")...)
 	}
 	edited, err := edit(chunk.Text, values)
 	if err != nil {
@@ -106,8 +108,10 @@ func (u *Update) resolve(ctx context.Context, set images.Set) (values []value) {
 	}
 	release := u.Release
 	canList := set.Source.GroupKind == kinds.ImageSet
-	if _, digest, pinned := strings.Cut(set.ReleaseImage, "@"); release != nil && pinned && !slices.Contains(release.Digests, digest) {
-		u.problems = append(u.problems, set.Source.Errorf("spec.releaseImage", "is not the release that --from describes; change it, or remove it")...)
+	if _, digest, pinned := strings.Cut(set.ReleaseImage, "@"); release != nil && pinned &&
+		!slices.Contains(release.Digests, digest) {
+		u.problems = append(u.problems,
+			set.Source.Errorf("spec.releaseImage", "is not the release that --from describes; change it, or remove it")...)
 	}
 	if release == nil && set.ReleaseImage != "" {
 		ref, err := pin(ctx, set.ReleaseImage)

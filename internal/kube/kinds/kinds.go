@@ -110,7 +110,9 @@ func (f *Facts) APIVersion() (newest string) {
 // byName prefers the shorter group where two kinds share a name, which is always the built-in one.
 var byName = sync.OnceValue(func() map[string]GroupKind {
 	named := map[string]GroupKind{}
-	longestFirst := func(a, b GroupKind) int { return cmp.Or(len(b.Group)-len(a.Group), strings.Compare(a.Group, b.Group)) }
+	longestFirst := func(a, b GroupKind) int {
+		return cmp.Or(len(b.Group)-len(a.Group), strings.Compare(a.Group, b.Group))
+	}
 	for _, gk := range slices.SortedFunc(maps.Keys(records), longestFirst) {
 		named[gk.Kind] = gk
 	}

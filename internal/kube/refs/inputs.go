@@ -38,7 +38,8 @@ func (g *Graph) Inputs(o *kube.Object) (inputs []Input) {
 			continue
 		}
 		for _, source := range g.Find(ref.Target) {
-			if source.Annotation(api.Restart) == "false" || source.Node.Str("spec", "template", "metadata", "annotations", api.Restart) == "false" {
+			if source.Annotation(api.Restart) == "false" ||
+				source.Node.Str("spec", "template", "metadata", "annotations", api.Restart) == "false" {
 				continue
 			}
 			keys := ref.keys(o.PodTemplate().Get("spec"))
@@ -67,7 +68,9 @@ func (r Ref) keys(pod *yamltree.Node) (keys []string) {
 	for _, item := range r.holder.Items("items") {
 		keys = append(keys, item.Str("key"))
 	}
-	i := slices.IndexFunc(pod.Items("volumes"), func(volume *yamltree.Node) bool { return slices.Contains(volume.Kids, r.holder) })
+	i := slices.IndexFunc(pod.Items("volumes"), func(volume *yamltree.Node) bool {
+		return slices.Contains(volume.Kids, r.holder)
+	})
 	if keys != nil || i < 0 {
 		return keys
 	}

@@ -41,5 +41,7 @@ func (p Pods) Selected(namespace string, selector *metav1.LabelSelector) []*kube
 			candidates = having
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(candidates), func(o *kube.Object) bool { return !kube.Selects(selector, o.PodLabels()) })
+	return slices.DeleteFunc(slices.Clone(candidates), func(o *kube.Object) bool {
+		return !kube.Selects(selector, o.PodLabels())
+	})
 }

@@ -20,7 +20,8 @@ func generatorStem(name string) string {
 func (g *Graph) Dangling(objects []*kube.Object) (problems diag.List) {
 	var renamed []*kube.Object
 	for _, o := range objects {
-		if (o.GroupKind == kinds.ConfigMap || o.GroupKind == kinds.Secret) && o.Past == nil && o.Owner == nil && generatorStem(o.Name) != "" {
+		if (o.GroupKind == kinds.ConfigMap || o.GroupKind == kinds.Secret) && o.Past == nil && o.Owner == nil &&
+			generatorStem(o.Name) != "" {
 			renamed = append(renamed, o)
 		}
 	}
@@ -35,8 +36,10 @@ func (g *Graph) Dangling(objects []*kube.Object) (problems diag.List) {
 			for _, source := range renamed {
 				// A namePrefix would be on the Workload too.
 				prefix, named := strings.CutSuffix(generatorStem(source.Name), ref.Target.Name)
-				if named && strings.HasPrefix(o.Owner.Name, prefix) && source.GroupKind == ref.Target.GroupKind && source.Namespace == o.Namespace {
-					problems = append(problems, o.Errorf("", "names the %s %s, which kustomize has renamed to %s; give render build the overlay, not kustomize's output",
+				if named && strings.HasPrefix(o.Owner.Name, prefix) && source.GroupKind == ref.Target.GroupKind &&
+					source.Namespace == o.Namespace {
+					problems = append(problems, o.Errorf("",
+						"names the %s %s, which kustomize has renamed to %s; give render build the overlay, not kustomize's output",
 						source.Kind, ref.Target.Name, source.Name)...)
 				}
 			}

@@ -33,8 +33,10 @@ func (c *checker) selects(at *field.Path, selector *metav1.LabelSelector, templa
 
 func (c *checker) deployment(at *field.Path, s *appsv1.DeploymentSpec) {
 	c.controller(at, s.Replicas, s.MinReadySeconds, s.RevisionHistoryLimit, s.Selector, &s.Template, nil)
-	c.must(ptr.Deref(s.ProgressDeadlineSeconds, 600) > s.MinReadySeconds, at, "progressDeadlineSeconds", "must be greater than minReadySeconds; it defaults to 600")
-	oneOf(c, s.Strategy.Type, at, "strategy.type", "", appsv1.RollingUpdateDeploymentStrategyType, appsv1.RecreateDeploymentStrategyType)
+	c.must(ptr.Deref(s.ProgressDeadlineSeconds, 600) > s.MinReadySeconds, at, "progressDeadlineSeconds",
+		"must be greater than minReadySeconds; it defaults to 600")
+	oneOf(c, s.Strategy.Type, at, "strategy.type", "", appsv1.RollingUpdateDeploymentStrategyType,
+		appsv1.RecreateDeploymentStrategyType)
 	if r := s.Strategy.RollingUpdate; r != nil {
 		at = at.Child("strategy", "rollingUpdate")
 		c.must(s.Strategy.Type != appsv1.RecreateDeploymentStrategyType, at, "", "cannot go with type Recreate")
@@ -46,7 +48,8 @@ func (c *checker) deployment(at *field.Path, s *appsv1.DeploymentSpec) {
 
 func (c *checker) daemonSet(at *field.Path, s *appsv1.DaemonSetSpec) {
 	c.controller(at, nil, s.MinReadySeconds, s.RevisionHistoryLimit, s.Selector, &s.Template, nil)
-	oneOf(c, s.UpdateStrategy.Type, at, "updateStrategy.type", "", appsv1.RollingUpdateDaemonSetStrategyType, appsv1.OnDeleteDaemonSetStrategyType)
+	oneOf(c, s.UpdateStrategy.Type, at, "updateStrategy.type", "", appsv1.RollingUpdateDaemonSetStrategyType,
+		appsv1.OnDeleteDaemonSetStrategyType)
 	if r := s.UpdateStrategy.RollingUpdate; r != nil && s.UpdateStrategy.Type != appsv1.OnDeleteDaemonSetStrategyType {
 		at = at.Child("updateStrategy", "rollingUpdate")
 		unavailable := c.count(r.MaxUnavailable, 1, true, at, "maxUnavailable")
@@ -62,8 +65,10 @@ func (c *checker) statefulSet(at *field.Path, s *appsv1.StatefulSetSpec) {
 	template.Spec.Subdomain = ""
 	c.controller(at, s.Replicas, s.MinReadySeconds, nil, s.Selector, &template, s.VolumeClaimTemplates)
 	c.optional(dnsLabel, s.ServiceName, at, "serviceName")
-	oneOf(c, s.PodManagementPolicy, at, "podManagementPolicy", "", appsv1.OrderedReadyPodManagement, appsv1.ParallelPodManagement)
-	oneOf(c, s.UpdateStrategy.Type, at, "updateStrategy.type", "", appsv1.RollingUpdateStatefulSetStrategyType, appsv1.OnDeleteStatefulSetStrategyType)
+	oneOf(c, s.PodManagementPolicy, at, "podManagementPolicy", "", appsv1.OrderedReadyPodManagement,
+		appsv1.ParallelPodManagement)
+	oneOf(c, s.UpdateStrategy.Type, at, "updateStrategy.type", "", appsv1.RollingUpdateStatefulSetStrategyType,
+		appsv1.OnDeleteStatefulSetStrategyType)
 	if r := s.UpdateStrategy.RollingUpdate; r != nil {
 		at := at.Child("updateStrategy", "rollingUpdate")
 		c.must(s.UpdateStrategy.Type != appsv1.OnDeleteStatefulSetStrategyType, at, "", "cannot go with type OnDelete")

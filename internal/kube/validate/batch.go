@@ -25,31 +25,39 @@ func (c *checker) job(at *field.Path, s *batchv1.JobSpec) {
 	if ptr.Deref(s.CompletionMode, "") == batchv1.IndexedCompletion {
 		c.must(s.Completions != nil || s.Parallelism == nil, at, "completions", "is required for an Indexed Job")
 	} else {
-		c.must(s.BackoffLimitPerIndex == nil && s.SuccessPolicy == nil, at, "completionMode", "must be Indexed for backoffLimitPerIndex or successPolicy")
+		c.must(s.BackoffLimitPerIndex == nil && s.SuccessPolicy == nil, at, "completionMode",
+			"must be Indexed for backoffLimitPerIndex or successPolicy")
 	}
-	c.must(s.MaxFailedIndexes == nil || s.BackoffLimitPerIndex != nil, at, "backoffLimitPerIndex", "is required with maxFailedIndexes")
+	c.must(s.MaxFailedIndexes == nil || s.BackoffLimitPerIndex != nil, at, "backoffLimitPerIndex",
+		"is required with maxFailedIndexes")
 	if ptr.Deref(s.ManualSelector, false) {
 		if c.required(s.Selector != nil, at, "selector") {
 			c.selects(at, s.Selector, &s.Template)
 		}
 	} else {
-		c.must(s.Selector == nil || len(s.Selector.MatchLabels)+len(s.Selector.MatchExpressions) == 0, at, "selector", "is set by the server; remove it, or set manualSelector")
+		c.must(s.Selector == nil || len(s.Selector.MatchLabels)+len(s.Selector.MatchExpressions) == 0, at, "selector",
+			"is set by the server; remove it, or set manualSelector")
 	}
 	c.template(at.Child("template"), &s.Template, nil)
-	oneOf(c, s.Template.Spec.RestartPolicy, at, "template.spec.restartPolicy", corev1.RestartPolicyNever, corev1.RestartPolicyOnFailure)
+	oneOf(c, s.Template.Spec.RestartPolicy, at, "template.spec.restartPolicy", corev1.RestartPolicyNever,
+		corev1.RestartPolicyOnFailure)
 	if s.PodFailurePolicy != nil {
 		c.podFailurePolicy(at, s)
 	}
 }
 
 func (c *checker) podFailurePolicy(at *field.Path, s *batchv1.JobSpec) {
-	c.must(s.Template.Spec.RestartPolicy != corev1.RestartPolicyOnFailure, at, "template.spec.restartPolicy", "must be Never with a podFailurePolicy")
-	c.must(ptr.Deref(s.PodReplacementPolicy, batchv1.Failed) == batchv1.Failed, at, "podReplacementPolicy", "must be Failed with a podFailurePolicy")
+	c.must(s.Template.Spec.RestartPolicy != corev1.RestartPolicyOnFailure, at, "template.spec.restartPolicy",
+		"must be Never with a podFailurePolicy")
+	c.must(ptr.Deref(s.PodReplacementPolicy, batchv1.Failed) == batchv1.Failed, at, "podReplacementPolicy",
+		"must be Failed with a podFailurePolicy")
 	for i, rule := range s.PodFailurePolicy.Rules {
 		at := at.Child("podFailurePolicy", "rules").Index(i)
 		oneOf(c, rule.Action, at, "action", "FailJob", "FailIndex", "Ignore", "Count")
-		c.must(rule.Action != "FailIndex" || s.BackoffLimitPerIndex != nil, at, "action", "FailIndex needs backoffLimitPerIndex")
-		c.must((rule.OnExitCodes == nil) != (len(rule.OnPodConditions) == 0), at, "", "needs one of onExitCodes and onPodConditions")
+		c.must(rule.Action != "FailIndex" || s.BackoffLimitPerIndex != nil, at, "action",
+			"FailIndex needs backoffLimitPerIndex")
+		c.must((rule.OnExitCodes == nil) != (len(rule.OnPodConditions) == 0), at, "",
+			"needs one of onExitCodes and onPodConditions")
 		if codes := rule.OnExitCodes; codes != nil {
 			oneOf(c, codes.Operator, at, "onExitCodes.operator", "In", "NotIn")
 			c.required(len(codes.Values) > 0, at, "onExitCodes.values")
@@ -62,16 +70,19 @@ func (c *checker) podFailurePolicy(at *field.Path, s *batchv1.JobSpec) {
 }
 
 func (c *checker) cronJob(at *field.Path, s *batchv1.CronJobSpec) {
-	if c.required(s.Schedule != "", at, "schedule") && c.must(!strings.Contains(s.Schedule, "TZ"), at, "schedule", "cannot hold a time zone; use timeZone") {
+	if c.required(s.Schedule != "", at, "schedule") &&
+		c.must(!strings.Contains(s.Schedule, "TZ"), at, "schedule", "cannot hold a time zone; use timeZone") {
 		if _, err := cron.ParseStandard(s.Schedule); err != nil {
 			c.fail(at.Child("schedule"), "is not a cron schedule: %v", err)
 		}
 	}
 	if s.TimeZone != nil {
 		_, err := time.LoadLocation(*s.TimeZone)
-		c.must(err == nil && *s.TimeZone != "" && *s.TimeZone != "Local", at, "timeZone", "must be a time zone such as Europe/Paris")
+		c.must(err == nil && *s.TimeZone != "" && *s.TimeZone != "Local", at, "timeZone",
+			"must be a time zone such as Europe/Paris")
 	}
-	oneOf(c, s.ConcurrencyPolicy, at, "concurrencyPolicy", "", batchv1.AllowConcurrent, batchv1.ForbidConcurrent, batchv1.ReplaceConcurrent)
+	oneOf(c, s.ConcurrencyPolicy, at, "concurrencyPolicy", "", batchv1.AllowConcurrent, batchv1.ForbidConcurrent,
+		batchv1.ReplaceConcurrent)
 	atLeast(c, s.StartingDeadlineSeconds, 0, at, "startingDeadlineSeconds")
 	atLeast(c, s.SuccessfulJobsHistoryLimit, 0, at, "successfulJobsHistoryLimit")
 	atLeast(c, s.FailedJobsHistoryLimit, 0, at, "failedJobsHistoryLimit")

@@ -159,7 +159,8 @@ func (c *checker) count(value *intstr.IntOrString, fallback int, capped bool, at
 		return int(value.IntVal)
 	}
 	percent, _ := strconv.Atoi(strings.TrimSuffix(value.StrVal, "%"))
-	if !c.must(len(validation.IsValidPercent(value.StrVal)) == 0, at, name, "must be a number, or a percentage such as 25%") {
+	if !c.must(len(validation.IsValidPercent(value.StrVal)) == 0, at, name,
+		"must be a number, or a percentage such as 25%") {
 		return -1
 	}
 	c.must(!capped || percent <= 100, at, name, "must not be over 100%")

@@ -11,7 +11,8 @@ import (
 func (c *checker) claim(at *field.Path, s *corev1.PersistentVolumeClaimSpec) {
 	c.required(len(s.AccessModes) > 0, at, "accessModes")
 	for _, mode := range s.AccessModes {
-		oneOf(c, mode, at, "accessModes", corev1.ReadWriteOnce, corev1.ReadOnlyMany, corev1.ReadWriteMany, corev1.ReadWriteOncePod)
+		oneOf(c, mode, at, "accessModes", corev1.ReadWriteOnce, corev1.ReadOnlyMany, corev1.ReadWriteMany,
+			corev1.ReadWriteOncePod)
 	}
 	onePod := func(mode corev1.PersistentVolumeAccessMode) bool { return mode == corev1.ReadWriteOncePod }
 	c.must(!slices.ContainsFunc(s.AccessModes, onePod) || len(slices.DeleteFunc(slices.Clone(s.AccessModes), onePod)) == 0,
@@ -26,12 +27,14 @@ func (c *checker) claim(at *field.Path, s *corev1.PersistentVolumeClaimSpec) {
 	}
 	if ref := s.DataSourceRef; ref != nil {
 		c.dataSource(at.Child("dataSourceRef"), ref.APIGroup, ref.Kind, ref.Name)
-		c.must(s.DataSource == nil || (s.DataSource.Kind == ref.Kind && s.DataSource.Name == ref.Name), at, "dataSource", "must match dataSourceRef")
+		c.must(s.DataSource == nil || (s.DataSource.Kind == ref.Kind && s.DataSource.Name == ref.Name), at, "dataSource",
+			"must match dataSourceRef")
 	}
 }
 
 func (c *checker) dataSource(at *field.Path, group *string, kind, name string) {
 	c.required(name != "", at, "name")
 	c.optional(dnsSubdomain, ptr.Deref(group, ""), at, "apiGroup")
-	c.must(kind == "PersistentVolumeClaim" || (kind != "" && ptr.Deref(group, "") != ""), at, "kind", "must be PersistentVolumeClaim, or come with an apiGroup")
+	c.must(kind == "PersistentVolumeClaim" || (kind != "" && ptr.Deref(group, "") != ""), at, "kind",
+		"must be PersistentVolumeClaim, or come with an apiGroup")
 }

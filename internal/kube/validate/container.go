@@ -15,13 +15,17 @@ func (c *checker) container(at *field.Path, k *corev1.Container, pod podScope, i
 	unique(c, pod.names, k.Name, at, "name")
 	c.required(k.Image != "", at, "image")
 	oneOf(c, k.ImagePullPolicy, at, "imagePullPolicy", "", corev1.PullAlways, corev1.PullIfNotPresent, corev1.PullNever)
-	oneOf(c, k.TerminationMessagePolicy, at, "terminationMessagePolicy", "", corev1.TerminationMessageReadFile, corev1.TerminationMessageFallbackToLogsOnError)
-	oneOfSet(c, k.RestartPolicy, at, "restartPolicy", corev1.ContainerRestartPolicyAlways, corev1.ContainerRestartPolicyNever, corev1.ContainerRestartPolicyOnFailure)
+	oneOf(c, k.TerminationMessagePolicy, at, "terminationMessagePolicy", "", corev1.TerminationMessageReadFile,
+		corev1.TerminationMessageFallbackToLogsOnError)
+	oneOfSet(c, k.RestartPolicy, at, "restartPolicy", corev1.ContainerRestartPolicyAlways,
+		corev1.ContainerRestartPolicyNever, corev1.ContainerRestartPolicyOnFailure)
 	c.ports(at.Child("ports"), k.Ports, pod)
 	c.env(at, k)
 	c.resources(at.Child("resources"), &k.Resources)
 	for _, claim := range k.Resources.Claims {
-		c.must(slices.ContainsFunc(pod.ResourceClaims, func(own corev1.PodResourceClaim) bool { return own.Name == claim.Name }), at, "resources.claims", "must name an entry of the pod's resourceClaims")
+		c.must(slices.ContainsFunc(pod.ResourceClaims, func(own corev1.PodResourceClaim) bool {
+			return own.Name == claim.Name
+		}), at, "resources.claims", "must name an entry of the pod's resourceClaims")
 	}
 	for _, policy := range k.ResizePolicy {
 		oneOf(c, policy.ResourceName, at, "resizePolicy.resourceName", corev1.ResourceCPU, corev1.ResourceMemory)
@@ -59,8 +63,10 @@ func (c *checker) ports(at *field.Path, ports []corev1.ContainerPort, pod podSco
 		c.protocol(p.Protocol, at)
 		if p.HostPort != 0 {
 			c.portNumber(p.HostPort, at, "hostPort")
-			c.must(!pod.HostNetwork || p.HostPort == p.ContainerPort, at, "hostPort", "must equal containerPort under hostNetwork")
-			unique(c, pod.hostPorts, fmt.Sprintf("%s:%d/%s", p.HostIP, p.HostPort, cmp.Or(p.Protocol, corev1.ProtocolTCP)), at, "hostPort")
+			c.must(!pod.HostNetwork || p.HostPort == p.ContainerPort, at, "hostPort",
+				"must equal containerPort under hostNetwork")
+			unique(c, pod.hostPorts, fmt.Sprintf("%s:%d/%s", p.HostIP, p.HostPort, cmp.Or(p.Protocol, corev1.ProtocolTCP)), at,
+				"hostPort")
 		}
 	}
 }
@@ -81,15 +87,21 @@ func (c *checker) mounts(at *field.Path, k *corev1.Container, pod podScope) {
 		c.relative(m.SubPath, at, "subPath")
 		c.relative(m.SubPathExpr, at, "subPathExpr")
 		c.must(m.SubPath == "" || m.SubPathExpr == "", at, "subPathExpr", "cannot go with subPath")
-		oneOfSet(c, m.MountPropagation, at, "mountPropagation", corev1.MountPropagationNone, corev1.MountPropagationHostToContainer, corev1.MountPropagationBidirectional)
+		oneOfSet(c, m.MountPropagation, at, "mountPropagation", corev1.MountPropagationNone,
+			corev1.MountPropagationHostToContainer, corev1.MountPropagationBidirectional)
 		privileged := k.SecurityContext != nil && ptr.Deref(k.SecurityContext.Privileged, false)
-		c.must(privileged || ptr.Deref(m.MountPropagation, "") != corev1.MountPropagationBidirectional, at, "mountPropagation", "Bidirectional needs a privileged container")
-		oneOfSet(c, m.RecursiveReadOnly, at, "recursiveReadOnly", corev1.RecursiveReadOnlyDisabled, corev1.RecursiveReadOnlyIfPossible, corev1.RecursiveReadOnlyEnabled)
-		c.must(m.ReadOnly || ptr.Deref(m.RecursiveReadOnly, corev1.RecursiveReadOnlyDisabled) == corev1.RecursiveReadOnlyDisabled, at, "recursiveReadOnly", "needs readOnly")
+		c.must(privileged || ptr.Deref(m.MountPropagation, "") != corev1.MountPropagationBidirectional, at,
+			"mountPropagation", "Bidirectional needs a privileged container")
+		oneOfSet(c, m.RecursiveReadOnly, at, "recursiveReadOnly", corev1.RecursiveReadOnlyDisabled,
+			corev1.RecursiveReadOnlyIfPossible, corev1.RecursiveReadOnlyEnabled)
+		c.must(m.ReadOnly || ptr.Deref(m.RecursiveReadOnly,
+			corev1.RecursiveReadOnlyDisabled) == corev1.RecursiveReadOnlyDisabled, at, "recursiveReadOnly", "needs readOnly")
 	}
 	for i, d := range k.VolumeDevices {
 		at := at.Child("volumeDevices").Index(i)
 		uses(at, d.Name, "devicePath", d.DevicePath)
-		c.must(!slices.ContainsFunc(k.VolumeMounts, func(m corev1.VolumeMount) bool { return m.Name == d.Name }), at, "name", "is in volumeMounts too")
+		c.must(!slices.ContainsFunc(k.VolumeMounts, func(m corev1.VolumeMount) bool {
+			return m.Name == d.Name
+		}), at, "name", "is in volumeMounts too")
 	}
 }

@@ -25,7 +25,8 @@ func (c *checker) configMap(o *corev1.ConfigMap) {
 	in := func(name string) func(string) {
 		return func(key string) { c.is(dataKey, key, field.NewPath(name).Key(key), "") }
 	}
-	c.must(dataKeys(o.Data, in("data"))+dataKeys(o.BinaryData, in("binaryData")) <= corev1.MaxSecretSize, nil, "data", tooLarge)
+	c.must(dataKeys(o.Data, in("data"))+dataKeys(o.BinaryData, in("binaryData")) <= corev1.MaxSecretSize, nil,
+		"data", tooLarge)
 	for key := range o.BinaryData {
 		_, twice := o.Data[key]
 		c.must(!twice, field.NewPath("binaryData").Key(key), "", "is also a key of data")
@@ -46,7 +47,8 @@ func (c *checker) secret(o *corev1.Secret) {
 	}
 	// The key is not shown: with no space after its colon, it holds the value.
 	invalid := func(string) {
-		c.fail(field.NewPath("data"), "has a key with other than letters, digits, -, _ and .; is a space missing after a colon?")
+		c.fail(field.NewPath("data"),
+			"has a key with other than letters, digits, -, _ and .; is a space missing after a colon?")
 	}
 	c.must(dataKeys(data, invalid) <= corev1.MaxSecretSize, nil, "data", tooLarge)
 	for _, key := range secretKeys[o.Type] {
@@ -57,6 +59,7 @@ func (c *checker) secret(o *corev1.Secret) {
 		}
 	}
 	if o.Type == corev1.SecretTypeServiceAccountToken {
-		c.required(o.Annotations[corev1.ServiceAccountNameKey] != "", metadataPath.Child("annotations").Key(corev1.ServiceAccountNameKey), "")
+		c.required(o.Annotations[corev1.ServiceAccountNameKey] != "",
+			metadataPath.Child("annotations").Key(corev1.ServiceAccountNameKey), "")
 	}
 }

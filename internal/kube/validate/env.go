@@ -78,10 +78,12 @@ func (c *checker) resourceFieldRef(at *field.Path, ref *corev1.ResourceFieldSele
 		return
 	}
 	side, name, _ := strings.Cut(ref.Resource, ".")
-	c.must((side == "limits" || side == "requests") && isStandardResource(name), at, "resourceFieldRef.resource", "must be like limits.cpu or requests.memory")
+	c.must((side == "limits" || side == "requests") && isStandardResource(name), at, "resourceFieldRef.resource",
+		"must be like limits.cpu or requests.memory")
 	divisors := []string{"0", "1", "1k", "1M", "1G", "1T", "1P", "1E", "1Ki", "1Mi", "1Gi", "1Ti", "1Pi", "1Ei"}
 	if name == "cpu" {
 		divisors = []string{"0", "1", "1m"}
 	}
-	c.must(slices.Contains(divisors, ref.Divisor.String()), at, "resourceFieldRef.divisor", "must be a unit: 1m or 1 for CPU, else such as 1 or 1Mi")
+	c.must(slices.Contains(divisors, ref.Divisor.String()), at, "resourceFieldRef.divisor",
+		"must be a unit: 1m or 1 for CPU, else such as 1 or 1Mi")
 }

@@ -59,8 +59,13 @@ func (c *checker) metadata(o *kube.Object, typed kube.Typed) {
 	c.optional(dnsLabel, o.Namespace, metadataPath, "namespace")
 	c.labelsAndAnnotations(metadataPath, typed.GetLabels(), typed.GetAnnotations())
 	for _, name := range typed.GetFinalizers() {
-		standard := slices.Contains([]string{"kubernetes", metav1.FinalizerOrphanDependents, metav1.FinalizerDeleteDependents}, name)
-		c.must(standard || strings.Contains(name, "/") || o.GoType() == nil, metadataPath, "finalizers", "must each be DOMAIN/NAME")
+		standard := slices.Contains([]string{
+			"kubernetes",
+			metav1.FinalizerOrphanDependents,
+			metav1.FinalizerDeleteDependents,
+		}, name)
+		c.must(standard || strings.Contains(name, "/") || o.GoType() == nil, metadataPath, "finalizers",
+			"must each be DOMAIN/NAME")
 	}
 	if len(typed.GetOwnerReferences())+len(typed.GetFinalizers()) > 0 {
 		c.library(apivalidation.ValidateOwnerReferences(typed.GetOwnerReferences(), metadataPath.Child("ownerReferences")))
@@ -92,6 +97,7 @@ func (c *checker) selector(s *metav1.LabelSelector, at *field.Path, name string)
 	at = at.Child(name)
 	c.labels(s.MatchLabels, at, "matchLabels")
 	for i, r := range s.MatchExpressions {
-		c.library(metavalidation.ValidateLabelSelectorRequirement(r, metavalidation.LabelSelectorValidationOptions{}, at.Child("matchExpressions").Index(i)))
+		c.library(metavalidation.ValidateLabelSelectorRequirement(r, metavalidation.LabelSelectorValidationOptions{},
+			at.Child("matchExpressions").Index(i)))
 	}
 }

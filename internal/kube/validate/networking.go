@@ -40,11 +40,13 @@ func (c *checker) ingress(at *field.Path, s *networkingv1.IngressSpec) {
 
 func (c *checker) ingressPath(at *field.Path, p *networkingv1.HTTPIngressPath) {
 	kind := ptr.Deref(p.PathType, "")
-	oneOf(c, kind, at, "pathType", networkingv1.PathTypePrefix, networkingv1.PathTypeExact, networkingv1.PathTypeImplementationSpecific)
+	oneOf(c, kind, at, "pathType", networkingv1.PathTypePrefix, networkingv1.PathTypeExact,
+		networkingv1.PathTypeImplementationSpecific)
 	loose := kind == networkingv1.PathTypeImplementationSpecific
 	c.must(strings.HasPrefix(p.Path, "/") || (loose && p.Path == ""), at, "path", "must start with /")
 	for _, part := range []string{"//", "/./", "/../", "%2f"} {
-		c.must(loose || !strings.Contains(strings.ToLower(strings.TrimSuffix(p.Path, "/"))+"/", part), at, "path", "must not contain "+part)
+		c.must(loose || !strings.Contains(strings.ToLower(strings.TrimSuffix(p.Path, "/"))+"/", part), at, "path",
+			"must not contain "+part)
 	}
 	c.backend(at.Child("backend"), &p.Backend)
 }
@@ -76,7 +78,9 @@ func (c *checker) networkPolicy(at *field.Path, s *networkingv1.NetworkPolicySpe
 	}
 }
 
-func (c *checker) traffic(at *field.Path, ports []networkingv1.NetworkPolicyPort, side string, peers []networkingv1.NetworkPolicyPeer) {
+func (c *checker) traffic(
+	at *field.Path, ports []networkingv1.NetworkPolicyPort, side string, peers []networkingv1.NetworkPolicyPeer,
+) {
 	for i, p := range ports {
 		at := at.Child("ports").Index(i)
 		oneOfSet(c, p.Protocol, at, "protocol", "TCP", "UDP", "SCTP")
@@ -89,7 +93,8 @@ func (c *checker) traffic(at *field.Path, ports []networkingv1.NetworkPolicyPort
 	}
 	for i, peer := range peers {
 		at := at.Child(side).Index(i)
-		c.must((peer.IPBlock != nil) != (peer.PodSelector != nil || peer.NamespaceSelector != nil), at, "", "needs selectors or an ipBlock, but not both")
+		c.must((peer.IPBlock != nil) != (peer.PodSelector != nil || peer.NamespaceSelector != nil), at, "",
+			"needs selectors or an ipBlock, but not both")
 		c.selector(peer.PodSelector, at, "podSelector")
 		c.selector(peer.NamespaceSelector, at, "namespaceSelector")
 		if peer.IPBlock != nil {

@@ -22,12 +22,15 @@ func (c *checker) template(at *field.Path, t *corev1.PodTemplateSpec, claims []c
 // podAnnotations checks the annotations that the server gives a meaning.
 func (c *checker) podAnnotations(at *field.Path, annotations map[string]string, p *corev1.PodSpec) {
 	isProfile := func(value string, names ...string) bool {
-		return strings.HasPrefix(value, "localhost/") || slices.Contains(append(names, "runtime/default", "unconfined"), value)
+		return strings.HasPrefix(value, "localhost/") ||
+			slices.Contains(append(names, "runtime/default", "unconfined"), value)
 	}
 	for key, value := range annotations {
 		switch name, forAppArmor := strings.CutPrefix(key, "container.apparmor.security.beta.kubernetes.io/"); {
 		case forAppArmor:
-			c.must(slices.ContainsFunc(slices.Concat(p.Containers, p.InitContainers), func(k corev1.Container) bool { return k.Name == name }), at.Key(key), "", "names no container of the pod")
+			c.must(slices.ContainsFunc(slices.Concat(p.Containers, p.InitContainers), func(k corev1.Container) bool {
+				return k.Name == name
+			}), at.Key(key), "", "names no container of the pod")
 			c.must(isProfile(value, ""), at.Key(key), "", "must be runtime/default, unconfined or localhost/NAME")
 		case strings.Contains(key, "seccomp.security.alpha.kubernetes.io/"):
 			c.must(isProfile(value, "docker/default"), at.Key(key), "", "must be runtime/default, unconfined or localhost/NAME")
@@ -47,7 +50,9 @@ type podScope struct {
 func (c *checker) pod(at *field.Path, p *corev1.PodSpec, claims []corev1.PersistentVolumeClaim) {
 	scope := podScope{p, map[string]bool{}, map[string]bool{}, map[string]bool{}}
 	for i := range p.Volumes {
-		if slices.ContainsFunc(claims, func(claim corev1.PersistentVolumeClaim) bool { return claim.Name == p.Volumes[i].Name }) {
+		if slices.ContainsFunc(claims, func(claim corev1.PersistentVolumeClaim) bool {
+			return claim.Name == p.Volumes[i].Name
+		}) {
 			continue // a claim template takes the place of a volume of its name
 		}
 		at := at.Child("volumes").Index(i)
@@ -67,7 +72,8 @@ func (c *checker) pod(at *field.Path, p *corev1.PodSpec, claims []corev1.Persist
 		c.container(at.Child("initContainers").Index(i), &p.InitContainers[i], scope, true)
 	}
 	c.must(len(p.EphemeralContainers) == 0, at, "ephemeralContainers", "cannot be set in a manifest")
-	oneOf(c, p.RestartPolicy, at, "restartPolicy", "", corev1.RestartPolicyAlways, corev1.RestartPolicyOnFailure, corev1.RestartPolicyNever)
+	oneOf(c, p.RestartPolicy, at, "restartPolicy", "", corev1.RestartPolicyAlways, corev1.RestartPolicyOnFailure,
+		corev1.RestartPolicyNever)
 	oneOfSet(c, p.PreemptionPolicy, at, "preemptionPolicy", corev1.PreemptLowerPriority, corev1.PreemptNever)
 	within(c, p.ActiveDeadlineSeconds, 1, math.MaxInt32, at, "activeDeadlineSeconds")
 	c.optional(dnsSubdomain, cmp.Or(p.ServiceAccountName, p.DeprecatedServiceAccount), at, "serviceAccountName")
@@ -85,7 +91,8 @@ func (c *checker) pod(at *field.Path, p *corev1.PodSpec, claims []corev1.Persist
 		c.is(labelKey, string(gate.ConditionType), at.Child("readinessGates").Index(i), "conditionType")
 	}
 	c.must(!p.HostPID || !ptr.Deref(p.ShareProcessNamespace, false), at, "shareProcessNamespace", "cannot go with hostPID")
-	c.must(ptr.Deref(p.HostUsers, true) || (!p.HostNetwork && !p.HostPID && !p.HostIPC), at, "hostUsers", "cannot be false with hostNetwork, hostPID or hostIPC")
+	c.must(ptr.Deref(p.HostUsers, true) || (!p.HostNetwork && !p.HostPID && !p.HostIPC), at, "hostUsers",
+		"cannot be false with hostNetwork, hostPID or hostIPC")
 	gates := map[string]bool{}
 	for i, gate := range p.SchedulingGates {
 		c.is(labelKey, gate.Name, at.Child("schedulingGates").Index(i), "name")
@@ -98,9 +105,11 @@ func (c *checker) pod(at *field.Path, p *corev1.PodSpec, claims []corev1.Persist
 }
 
 func (c *checker) dns(at *field.Path, p *corev1.PodSpec) {
-	oneOf(c, p.DNSPolicy, at, "dnsPolicy", "", corev1.DNSClusterFirst, corev1.DNSClusterFirstWithHostNet, corev1.DNSDefault, corev1.DNSNone)
+	oneOf(c, p.DNSPolicy, at, "dnsPolicy", "", corev1.DNSClusterFirst, corev1.DNSClusterFirstWithHostNet,
+		corev1.DNSDefault, corev1.DNSNone)
 	config := ptr.Deref(p.DNSConfig, corev1.PodDNSConfig{})
-	c.must(p.DNSPolicy != corev1.DNSNone || len(config.Nameservers) > 0, at, "dnsConfig.nameservers", "is required with dnsPolicy None")
+	c.must(p.DNSPolicy != corev1.DNSNone || len(config.Nameservers) > 0, at, "dnsConfig.nameservers",
+		"is required with dnsPolicy None")
 	c.must(len(config.Nameservers) <= 3, at, "dnsConfig.nameservers", "must have at most 3 entries")
 	c.must(len(config.Searches) <= 32, at, "dnsConfig.searches", "must have at most 32 entries")
 	for _, server := range config.Nameservers {

@@ -36,11 +36,14 @@ func (c *checker) hook(at *field.Path, h *corev1.LifecycleHandler, pod podScope)
 	c.exactlyOne(h, at, "exec, httpGet and sleep")
 	c.action(at, h.Exec, h.HTTPGet, h.TCPSocket)
 	if h.Sleep != nil {
-		within(c, &h.Sleep.Seconds, 0, ptr.Deref(pod.TerminationGracePeriodSeconds, corev1.DefaultTerminationGracePeriodSeconds), at, "sleep.seconds")
+		within(c, &h.Sleep.Seconds,
+			0, ptr.Deref(pod.TerminationGracePeriodSeconds, corev1.DefaultTerminationGracePeriodSeconds), at, "sleep.seconds")
 	}
 }
 
-func (c *checker) action(at *field.Path, exec *corev1.ExecAction, http *corev1.HTTPGetAction, tcp *corev1.TCPSocketAction) {
+func (c *checker) action(
+	at *field.Path, exec *corev1.ExecAction, http *corev1.HTTPGetAction, tcp *corev1.TCPSocketAction,
+) {
 	if exec != nil {
 		c.required(len(exec.Command) > 0, at, "exec.command")
 	}

@@ -10,7 +10,8 @@ func (c *checker) rules(rules []rbacv1.PolicyRule, namespaced bool) {
 		at := field.NewPath("rules").Index(i)
 		c.required(len(r.Verbs) > 0, at, "verbs")
 		if len(r.NonResourceURLs) > 0 {
-			c.must(!namespaced && len(r.APIGroups)+len(r.Resources)+len(r.ResourceNames) == 0, at, "nonResourceURLs", "needs a ClusterRole, and a rule of its own")
+			c.must(!namespaced && len(r.APIGroups)+len(r.Resources)+len(r.ResourceNames) == 0, at, "nonResourceURLs",
+				"needs a ClusterRole, and a rule of its own")
 			continue
 		}
 		c.must(len(r.APIGroups) > 0, at, "apiGroups", `is required; the core group is ""`)

@@ -11,7 +11,8 @@ import (
 )
 
 func isStandardResource(name string) bool {
-	return name == "cpu" || name == "memory" || name == "ephemeral-storage" || strings.HasPrefix(name, corev1.ResourceHugePagesPrefix)
+	return name == "cpu" || name == "memory" || name == "ephemeral-storage" ||
+		strings.HasPrefix(name, corev1.ResourceHugePagesPrefix)
 }
 
 func isExtendedResource(name string) bool {
@@ -47,7 +48,8 @@ func (c *checker) resources(at *field.Path, r *corev1.ResourceRequirements) {
 	for name, limit := range r.Limits {
 		if size, huge := strings.CutPrefix(string(name), corev1.ResourceHugePagesPrefix); huge {
 			page, ok := yamltree.NewString(size).Quantity()
-			c.must(ok && page.Value() > 0 && limit.Value()%page.Value() == 0, at.Child("limits").Key(string(name)), "", "must be a whole number of pages")
+			c.must(ok && page.Value() > 0 && limit.Value()%page.Value() == 0, at.Child("limits").Key(string(name)), "",
+				"must be a whole number of pages")
 			c.must(hasCPUOrMemory(r.Limits) || hasCPUOrMemory(r.Requests), at, "", "needs cpu or memory beside huge pages")
 		}
 	}
@@ -67,7 +69,8 @@ func (c *checker) amounts(list corev1.ResourceList, at *field.Path, side string)
 		name := string(resource)
 		switch {
 		case len(labelKey.problems(name)) > 0 || (!isStandardResource(name) && !strings.Contains(name, "/")):
-			c.fail(at.Child(side).Key(name), "is not a resource; use cpu, memory, ephemeral-storage, hugepages-SIZE or DOMAIN/NAME")
+			c.fail(at.Child(side).Key(name),
+				"is not a resource; use cpu, memory, ephemeral-storage, hugepages-SIZE or DOMAIN/NAME")
 		case amount.Sign() < 0:
 			c.fail(at.Child(side).Key(name), "must not be negative")
 		case isExtendedResource(name) && amount.MilliValue()%1000 != 0:

@@ -15,13 +15,17 @@ func (c *checker) budget(at *field.Path, s *policyv1.PodDisruptionBudgetSpec) {
 	c.count(s.MinAvailable, 0, true, at, "minAvailable")
 	c.count(s.MaxUnavailable, 0, true, at, "maxUnavailable")
 	c.selector(s.Selector, at, "selector")
-	oneOfSet(c, s.UnhealthyPodEvictionPolicy, at, "unhealthyPodEvictionPolicy", policyv1.AlwaysAllow, policyv1.IfHealthyBudget)
+	oneOfSet(c, s.UnhealthyPodEvictionPolicy, at, "unhealthyPodEvictionPolicy", policyv1.AlwaysAllow,
+		policyv1.IfHealthyBudget)
 }
 
-func (c *checker) scaleRange(at *field.Path, target autoscalingv2.CrossVersionObjectReference, fewest *int32, most int32) {
+func (c *checker) scaleRange(
+	at *field.Path, target autoscalingv2.CrossVersionObjectReference, fewest *int32, most int32,
+) {
 	c.is(pathSegment, target.Kind, at, "scaleTargetRef.kind")
 	c.is(pathSegment, target.Name, at, "scaleTargetRef.name")
-	c.must(target.Kind == "ReplicationController" || strings.Count(target.APIVersion, "/") == 1, at, "scaleTargetRef.apiVersion", "must be GROUP/VERSION, such as apps/v1")
+	c.must(target.Kind == "ReplicationController" || strings.Count(target.APIVersion, "/") == 1, at,
+		"scaleTargetRef.apiVersion", "must be GROUP/VERSION, such as apps/v1")
 	atLeast(c, fewest, 1, at, "minReplicas")
 	atLeast(c, &most, max(1, ptr.Deref(fewest, 1)), at, "maxReplicas")
 }
@@ -40,7 +44,8 @@ func (c *checker) autoscaler(at *field.Path, s *autoscalingv2.HorizontalPodAutos
 func (c *checker) metric(at *field.Path, m *autoscalingv2.MetricSpec) {
 	oneOf(c, m.Type, at, "type", "Resource", "ContainerResource", "Pods", "Object", "External")
 	sources := set(m)
-	if !c.must(len(sources) == 1 && strings.EqualFold(sources[0], string(m.Type)), at, "", "needs the one source that its type names") {
+	if !c.must(len(sources) == 1 && strings.EqualFold(sources[0], string(m.Type)), at, "",
+		"needs the one source that its type names") {
 		return
 	}
 	at = at.Child(sources[0])
@@ -49,7 +54,8 @@ func (c *checker) metric(at *field.Path, m *autoscalingv2.MetricSpec) {
 		c.required(m.Resource.Name != "", at, "name")
 		c.resourceTarget(at, m.Resource.Target)
 	case m.ContainerResource != nil:
-		c.must(isStandardResource(string(m.ContainerResource.Name)) || isExtendedResource(string(m.ContainerResource.Name)), at, "name", "must be a resource such as cpu")
+		c.must(isStandardResource(string(m.ContainerResource.Name)) || isExtendedResource(string(m.ContainerResource.Name)),
+			at, "name", "must be a resource such as cpu")
 		c.is(dnsLabel, m.ContainerResource.Container, at, "container")
 		c.resourceTarget(at, m.ContainerResource.Target)
 	case m.Pods != nil:
@@ -61,13 +67,15 @@ func (c *checker) metric(at *field.Path, m *autoscalingv2.MetricSpec) {
 		c.namedTarget(at, m.Object.Metric, m.Object.Target)
 	case m.External != nil:
 		c.namedTarget(at, m.External.Metric, m.External.Target)
-		c.must(m.External.Target.Value == nil || m.External.Target.AverageValue == nil, at, "target", "has value and averageValue; keep one")
+		c.must(m.External.Target.Value == nil || m.External.Target.AverageValue == nil, at, "target",
+			"has value and averageValue; keep one")
 	}
 }
 
 func (c *checker) resourceTarget(at *field.Path, t autoscalingv2.MetricTarget) {
 	c.target(at, t)
-	c.must((t.AverageUtilization == nil) != (t.AverageValue == nil), at, "target", "needs one of averageUtilization and averageValue")
+	c.must((t.AverageUtilization == nil) != (t.AverageValue == nil), at, "target",
+		"needs one of averageUtilization and averageValue")
 }
 
 func (c *checker) namedTarget(at *field.Path, metric autoscalingv2.MetricIdentifier, t autoscalingv2.MetricTarget) {

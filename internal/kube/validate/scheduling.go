@@ -21,9 +21,12 @@ func (c *checker) scheduling(at *field.Path, p *corev1.PodSpec) {
 		oneOf(c, s.WhenUnsatisfiable, at, "whenUnsatisfiable", corev1.DoNotSchedule, corev1.ScheduleAnyway)
 		unique(c, seen, s.TopologyKey+" with "+string(s.WhenUnsatisfiable), at, "")
 		atLeast(c, s.MinDomains, 1, at, "minDomains")
-		c.must(s.MinDomains == nil || s.WhenUnsatisfiable == corev1.DoNotSchedule, at, "minDomains", "needs whenUnsatisfiable: DoNotSchedule")
-		oneOfSet(c, s.NodeAffinityPolicy, at, "nodeAffinityPolicy", corev1.NodeInclusionPolicyHonor, corev1.NodeInclusionPolicyIgnore)
-		oneOfSet(c, s.NodeTaintsPolicy, at, "nodeTaintsPolicy", corev1.NodeInclusionPolicyHonor, corev1.NodeInclusionPolicyIgnore)
+		c.must(s.MinDomains == nil || s.WhenUnsatisfiable == corev1.DoNotSchedule, at, "minDomains",
+			"needs whenUnsatisfiable: DoNotSchedule")
+		oneOfSet(c, s.NodeAffinityPolicy, at, "nodeAffinityPolicy", corev1.NodeInclusionPolicyHonor,
+			corev1.NodeInclusionPolicyIgnore)
+		oneOfSet(c, s.NodeTaintsPolicy, at, "nodeTaintsPolicy", corev1.NodeInclusionPolicyHonor,
+			corev1.NodeInclusionPolicyIgnore)
 		c.selector(s.LabelSelector, at, "labelSelector")
 		c.labelKeys(at, s.MatchLabelKeys, s.LabelSelector)
 	}
@@ -35,10 +38,12 @@ func (c *checker) scheduling(at *field.Path, p *corev1.PodSpec) {
 		c.nodeAffinity(at.Child("nodeAffinity"), a)
 	}
 	if a := p.Affinity.PodAffinity; a != nil {
-		c.podAffinity(at.Child("podAffinity"), a.RequiredDuringSchedulingIgnoredDuringExecution, a.PreferredDuringSchedulingIgnoredDuringExecution)
+		c.podAffinity(at.Child("podAffinity"), a.RequiredDuringSchedulingIgnoredDuringExecution,
+			a.PreferredDuringSchedulingIgnoredDuringExecution)
 	}
 	if a := p.Affinity.PodAntiAffinity; a != nil {
-		c.podAffinity(at.Child("podAntiAffinity"), a.RequiredDuringSchedulingIgnoredDuringExecution, a.PreferredDuringSchedulingIgnoredDuringExecution)
+		c.podAffinity(at.Child("podAntiAffinity"), a.RequiredDuringSchedulingIgnoredDuringExecution,
+			a.PreferredDuringSchedulingIgnoredDuringExecution)
 	}
 }
 
@@ -52,8 +57,10 @@ func (c *checker) labelKeys(at *field.Path, keys []string, selector *metav1.Labe
 func (c *checker) toleration(at *field.Path, t corev1.Toleration) {
 	c.optional(labelKey, t.Key, at, "key")
 	oneOf(c, t.Operator, at, "operator", "", corev1.TolerationOpEqual, corev1.TolerationOpExists)
-	oneOf(c, t.Effect, at, "effect", "", corev1.TaintEffectNoSchedule, corev1.TaintEffectPreferNoSchedule, corev1.TaintEffectNoExecute)
-	c.must(t.TolerationSeconds == nil || t.Effect == corev1.TaintEffectNoExecute, at, "effect", "must be NoExecute with tolerationSeconds")
+	oneOf(c, t.Effect, at, "effect", "", corev1.TaintEffectNoSchedule, corev1.TaintEffectPreferNoSchedule,
+		corev1.TaintEffectNoExecute)
+	c.must(t.TolerationSeconds == nil || t.Effect == corev1.TaintEffectNoExecute, at, "effect",
+		"must be NoExecute with tolerationSeconds")
 	if t.Operator == corev1.TolerationOpExists {
 		c.must(t.Value == "", at, "value", "must be empty with operator Exists")
 	} else {
@@ -109,7 +116,9 @@ func (c *checker) nodeTerm(at *field.Path, term corev1.NodeSelectorTerm, checkVa
 	}
 }
 
-func (c *checker) podAffinity(at *field.Path, required []corev1.PodAffinityTerm, preferred []corev1.WeightedPodAffinityTerm) {
+func (c *checker) podAffinity(
+	at *field.Path, required []corev1.PodAffinityTerm, preferred []corev1.WeightedPodAffinityTerm,
+) {
 	check := func(at *field.Path, term corev1.PodAffinityTerm) {
 		c.is(labelKey, term.TopologyKey, at, "topologyKey")
 		c.selector(term.LabelSelector, at, "labelSelector")

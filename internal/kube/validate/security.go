@@ -19,22 +19,28 @@ func (c *checker) podSecurity(at *field.Path, p *corev1.PodSpec) {
 	if s == nil {
 		return
 	}
-	c.must(!isWindows(p) || (s.RunAsUser == nil && s.RunAsGroup == nil && s.FSGroup == nil && s.SeccompProfile == nil && s.SELinuxOptions == nil), at, "", "has Linux settings in a Windows pod")
-	oneOfSet(c, s.SELinuxChangePolicy, at, "seLinuxChangePolicy", corev1.SELinuxChangePolicyRecursive, corev1.SELinuxChangePolicyMountOption)
+	c.must(!isWindows(p) ||
+		(s.RunAsUser == nil && s.RunAsGroup == nil && s.FSGroup == nil && s.SeccompProfile == nil &&
+			s.SELinuxOptions == nil), at, "", "has Linux settings in a Windows pod")
+	oneOfSet(c, s.SELinuxChangePolicy, at, "seLinuxChangePolicy", corev1.SELinuxChangePolicyRecursive,
+		corev1.SELinuxChangePolicyMountOption)
 	c.unixID(s.RunAsUser, at, "runAsUser")
 	c.unixID(s.RunAsGroup, at, "runAsGroup")
 	c.unixID(s.FSGroup, at, "fsGroup")
 	for _, group := range s.SupplementalGroups {
 		c.unixID(&group, at, "supplementalGroups")
 	}
-	oneOfSet(c, s.FSGroupChangePolicy, at, "fsGroupChangePolicy", corev1.FSGroupChangeAlways, corev1.FSGroupChangeOnRootMismatch)
-	oneOfSet(c, s.SupplementalGroupsPolicy, at, "supplementalGroupsPolicy", corev1.SupplementalGroupsPolicyMerge, corev1.SupplementalGroupsPolicyStrict)
+	oneOfSet(c, s.FSGroupChangePolicy, at, "fsGroupChangePolicy", corev1.FSGroupChangeAlways,
+		corev1.FSGroupChangeOnRootMismatch)
+	oneOfSet(c, s.SupplementalGroupsPolicy, at, "supplementalGroupsPolicy", corev1.SupplementalGroupsPolicyMerge,
+		corev1.SupplementalGroupsPolicyStrict)
 	names := map[string]bool{}
 	for i, sysctl := range s.Sysctls {
 		at := at.Child("sysctls").Index(i)
 		c.is(dnsSubdomain, strings.NewReplacer("_", "-", "/", ".").Replace(sysctl.Name), at, "name")
 		unique(c, names, sysctl.Name, at, "name")
-		c.must(!p.HostNetwork || !strings.HasPrefix(sysctl.Name, "net."), at, "name", "cannot be a network setting under hostNetwork")
+		c.must(!p.HostNetwork || !strings.HasPrefix(sysctl.Name, "net."), at, "name",
+			"cannot be a network setting under hostNetwork")
 	}
 	c.profiles(at, s.SeccompProfile, s.AppArmorProfile)
 }
@@ -45,13 +51,16 @@ func (c *checker) containerSecurity(at *field.Path, s *corev1.SecurityContext, p
 	if s == nil {
 		return
 	}
-	c.must(!isWindows(p) || *s == corev1.SecurityContext{WindowsOptions: s.WindowsOptions, RunAsNonRoot: s.RunAsNonRoot}, at, "", "has Linux settings in a Windows pod")
-	c.must(ptr.Deref(s.ProcMount, "") != corev1.UnmaskedProcMount || !ptr.Deref(p.HostUsers, true), at, "procMount", "Unmasked needs hostUsers: false")
+	c.must(!isWindows(p) || *s == corev1.SecurityContext{WindowsOptions: s.WindowsOptions, RunAsNonRoot: s.RunAsNonRoot},
+		at, "", "has Linux settings in a Windows pod")
+	c.must(ptr.Deref(s.ProcMount, "") != corev1.UnmaskedProcMount || !ptr.Deref(p.HostUsers, true), at, "procMount",
+		"Unmasked needs hostUsers: false")
 	c.unixID(s.RunAsUser, at, "runAsUser")
 	c.unixID(s.RunAsGroup, at, "runAsGroup")
 	oneOfSet(c, s.ProcMount, at, "procMount", corev1.DefaultProcMount, corev1.UnmaskedProcMount)
 	admin := s.Capabilities != nil && slices.Contains(s.Capabilities.Add, "CAP_SYS_ADMIN")
-	c.must(ptr.Deref(s.AllowPrivilegeEscalation, true) || (!ptr.Deref(s.Privileged, false) && !admin), at, "allowPrivilegeEscalation",
+	c.must(ptr.Deref(s.AllowPrivilegeEscalation, true) || (!ptr.Deref(s.Privileged, false) && !admin), at,
+		"allowPrivilegeEscalation",
 		"cannot be false in a container that is privileged or has CAP_SYS_ADMIN")
 	c.profiles(at, s.SeccompProfile, s.AppArmorProfile)
 }
@@ -59,7 +68,8 @@ func (c *checker) containerSecurity(at *field.Path, s *corev1.SecurityContext, p
 func (c *checker) profiles(at *field.Path, seccomp *corev1.SeccompProfile, appArmor *corev1.AppArmorProfile) {
 	check := func(name, kind string, local *string) {
 		oneOf(c, kind, at.Child(name), "type", "RuntimeDefault", "Localhost", "Unconfined")
-		c.must((kind == "Localhost") == (local != nil), at.Child(name), "localhostProfile", "must be set with type Localhost, and only then")
+		c.must((kind == "Localhost") == (local != nil), at.Child(name), "localhostProfile",
+			"must be set with type Localhost, and only then")
 	}
 	if seccomp != nil {
 		check("seccompProfile", string(seccomp.Type), seccomp.LocalhostProfile)

@@ -12,7 +12,8 @@ import (
 )
 
 // rareKinds are the built-in kinds outside dotted groups that render has no rules for.
-var rareKinds = strings.Fields("Binding ControllerRevision Endpoints Event Eviction LimitRange Node PersistentVolume PodTemplate ReplicationController ResourceQuota")
+var rareKinds = strings.Fields("Binding ControllerRevision Endpoints Event Eviction LimitRange Node PersistentVolume " +
+	"PodTemplate ReplicationController ResourceQuota")
 
 // served refuses a slip in a built-in kind's name or apiVersion, and a version that no supported server has.
 func served(o *kube.Object) diag.List {
@@ -25,9 +26,12 @@ func served(o *kube.Object) diag.List {
 	isBuiltIn := func(known kinds.GroupKind) bool {
 		return known.Facts().Types != nil && (!custom || levenshtein.ComputeDistance(o.Group, known.Group) <= 1)
 	}
-	switch known, nearest := kinds.Named(o.Kind), diag.Nearest(o.Kind, kinds.BuiltInNames()); {
+	known := kinds.Named(o.Kind)
+	nearest := diag.Nearest(o.Kind, kinds.BuiltInNames())
+	switch {
 	case isBuiltIn(known):
-		return o.Errorf("apiVersion", "Kubernetes does not serve %s as %s; use %s", o.Kind, version, known.Facts().APIVersion())
+		return o.Errorf("apiVersion", "Kubernetes does not serve %s as %s; use %s", o.Kind, version,
+			known.Facts().APIVersion())
 	case !custom && slices.Contains(rareKinds, o.Kind):
 	case nearest != o.Kind && isBuiltIn(kinds.Named(nearest)):
 		return o.Errorf("kind", "%s has no such kind; did you mean %s?", version, nearest)

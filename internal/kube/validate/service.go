@@ -17,11 +17,13 @@ func (c *checker) service(at *field.Path, s *corev1.ServiceSpec) {
 	headless := s.ClusterIP == corev1.ClusterIPNone
 	balanced := s.Type == corev1.ServiceTypeLoadBalancer
 	onNodes := balanced || s.Type == corev1.ServiceTypeNodePort
-	oneOf(c, s.Type, at, "type", "", corev1.ServiceTypeClusterIP, corev1.ServiceTypeNodePort, corev1.ServiceTypeLoadBalancer, corev1.ServiceTypeExternalName)
+	oneOf(c, s.Type, at, "type", "", corev1.ServiceTypeClusterIP, corev1.ServiceTypeNodePort,
+		corev1.ServiceTypeLoadBalancer, corev1.ServiceTypeExternalName)
 	c.must(!headless || !onNodes, at, "clusterIP", "cannot be None for a NodePort or LoadBalancer")
 	if s.Type == corev1.ServiceTypeExternalName {
 		c.is(dnsSubdomain, strings.TrimSuffix(s.ExternalName, "."), at, "externalName")
-		c.must(s.ClusterIP == "" && len(s.IPFamilies) == 0 && s.IPFamilyPolicy == nil, at, "type", "ExternalName cannot go with clusterIP or IP families")
+		c.must(s.ClusterIP == "" && len(s.IPFamilies) == 0 && s.IPFamilyPolicy == nil, at, "type",
+			"ExternalName cannot go with clusterIP or IP families")
 	} else {
 		c.required(headless || len(s.Ports) > 0, at, "ports")
 	}
@@ -37,19 +39,26 @@ func (c *checker) service(at *field.Path, s *corev1.ServiceSpec) {
 	for _, cidr := range s.LoadBalancerSourceRanges {
 		c.cidr(strings.TrimSpace(cidr), at.Child("loadBalancerSourceRanges"))
 	}
-	c.must(balanced || (len(s.LoadBalancerSourceRanges) == 0 && s.LoadBalancerClass == nil && s.AllocateLoadBalancerNodePorts == nil), at, "type",
+	c.must(balanced ||
+		(len(s.LoadBalancerSourceRanges) == 0 && s.LoadBalancerClass == nil && s.AllocateLoadBalancerNodePorts == nil),
+		at, "type",
 		"must be LoadBalancer for loadBalancerSourceRanges, loadBalancerClass or allocateLoadBalancerNodePorts")
 	c.labels(s.Selector, at, "selector")
 	oneOf(c, s.SessionAffinity, at, "sessionAffinity", "", corev1.ServiceAffinityNone, corev1.ServiceAffinityClientIP)
 	if a := s.SessionAffinityConfig; s.SessionAffinity == corev1.ServiceAffinityClientIP && a != nil && a.ClientIP != nil {
 		within(c, a.ClientIP.TimeoutSeconds, 1, 86400, at, "sessionAffinityConfig.clientIP.timeoutSeconds")
 	}
-	oneOf(c, s.ExternalTrafficPolicy, at, "externalTrafficPolicy", "", corev1.ServiceExternalTrafficPolicyCluster, corev1.ServiceExternalTrafficPolicyLocal)
-	c.must(s.ExternalTrafficPolicy == "" || onNodes || len(s.ExternalIPs) > 0, at, "externalTrafficPolicy", "is for a NodePort or LoadBalancer")
-	c.must(s.HealthCheckNodePort == 0 || (balanced && s.ExternalTrafficPolicy == corev1.ServiceExternalTrafficPolicyLocal), at, "healthCheckNodePort",
+	oneOf(c, s.ExternalTrafficPolicy, at, "externalTrafficPolicy", "", corev1.ServiceExternalTrafficPolicyCluster,
+		corev1.ServiceExternalTrafficPolicyLocal)
+	c.must(s.ExternalTrafficPolicy == "" || onNodes || len(s.ExternalIPs) > 0, at, "externalTrafficPolicy",
+		"is for a NodePort or LoadBalancer")
+	c.must(s.HealthCheckNodePort == 0 ||
+		(balanced && s.ExternalTrafficPolicy == corev1.ServiceExternalTrafficPolicyLocal), at, "healthCheckNodePort",
 		"is for a LoadBalancer with externalTrafficPolicy Local")
-	oneOfSet(c, s.InternalTrafficPolicy, at, "internalTrafficPolicy", corev1.ServiceInternalTrafficPolicyCluster, corev1.ServiceInternalTrafficPolicyLocal)
-	oneOfSet(c, s.IPFamilyPolicy, at, "ipFamilyPolicy", corev1.IPFamilyPolicySingleStack, corev1.IPFamilyPolicyPreferDualStack, corev1.IPFamilyPolicyRequireDualStack)
+	oneOfSet(c, s.InternalTrafficPolicy, at, "internalTrafficPolicy", corev1.ServiceInternalTrafficPolicyCluster,
+		corev1.ServiceInternalTrafficPolicyLocal)
+	oneOfSet(c, s.IPFamilyPolicy, at, "ipFamilyPolicy", corev1.IPFamilyPolicySingleStack,
+		corev1.IPFamilyPolicyPreferDualStack, corev1.IPFamilyPolicyRequireDualStack)
 	oneOfSet(c, s.TrafficDistribution, at, "trafficDistribution", "PreferClose", "PreferSameZone", "PreferSameNode")
 	c.servicePorts(at.Child("ports"), s)
 }
@@ -78,7 +87,8 @@ func (c *checker) servicePorts(at *field.Path, s *corev1.ServiceSpec) {
 		if p.NodePort != 0 {
 			c.must(s.Type != "" && s.Type != corev1.ServiceTypeClusterIP, at, "nodePort", "is for a NodePort or LoadBalancer")
 			c.must(p.NodePort >= 30000 && p.NodePort <= 32767, at, "nodePort",
-				"must be between 30000 and 32767; for a cluster with another range, annotate the Service with "+api.Validate+`: "false"`)
+				"must be between 30000 and 32767; for a cluster with another range, annotate the Service with "+api.Validate+
+					`: "false"`)
 			unique(c, numbers, fmt.Sprintf("nodePort %d/%s", p.NodePort, protocol), at, "nodePort")
 		}
 	}

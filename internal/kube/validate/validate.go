@@ -115,7 +115,8 @@ func (c *checker) body(typed kube.Typed) {
 	case *policyv1.PodDisruptionBudget:
 		c.budget(spec, &o.Spec)
 	case *autoscalingv1.HorizontalPodAutoscaler:
-		c.scaleRange(spec, autoscalingv2.CrossVersionObjectReference(o.Spec.ScaleTargetRef), o.Spec.MinReplicas, o.Spec.MaxReplicas)
+		c.scaleRange(spec, autoscalingv2.CrossVersionObjectReference(o.Spec.ScaleTargetRef), o.Spec.MinReplicas,
+			o.Spec.MaxReplicas)
 	case *autoscalingv2.HorizontalPodAutoscaler:
 		c.autoscaler(spec, &o.Spec)
 	case *networkingv1.Ingress:

@@ -46,7 +46,8 @@ func holdsVariable(n *yamltree.Node) bool {
 func variableImages(o *kube.Object, advice string) (problems diag.List) {
 	for _, container := range o.Containers() {
 		if container.Get("image").HasVariable() {
-			problems = append(problems, o.Errorf("", "the image of the container %s cannot be pulled: %s", container.Str("name"), advice)...)
+			problems = append(problems,
+				o.Errorf("", "the image of the container %s cannot be pulled: %s", container.Str("name"), advice)...)
 		}
 	}
 	return problems.WarningsIf(o.Owner == nil)

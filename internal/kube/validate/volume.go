@@ -31,10 +31,12 @@ func (c *checker) volume(at *field.Path, v *corev1.Volume) {
 	case v.PersistentVolumeClaim != nil:
 		c.required(v.PersistentVolumeClaim.ClaimName != "", at, "persistentVolumeClaim.claimName")
 	case v.EmptyDir != nil:
-		c.must(v.EmptyDir.SizeLimit == nil || v.EmptyDir.SizeLimit.Sign() >= 0, at, "emptyDir.sizeLimit", "must not be negative")
+		c.must(v.EmptyDir.SizeLimit == nil || v.EmptyDir.SizeLimit.Sign() >= 0, at, "emptyDir.sizeLimit",
+			"must not be negative")
 	case v.HostPath != nil:
 		c.must(v.HostPath.Path != "" && !climbs(v.HostPath.Path), at, "hostPath.path", "must be a path with no ..")
-		oneOfSet(c, v.HostPath.Type, at, "hostPath.type", "", "DirectoryOrCreate", "Directory", "FileOrCreate", "File", "Socket", "CharDevice", "BlockDevice")
+		oneOfSet(c, v.HostPath.Type, at, "hostPath.type", "", "DirectoryOrCreate", "Directory", "FileOrCreate", "File",
+			"Socket", "CharDevice", "BlockDevice")
 	case v.NFS != nil:
 		c.required(v.NFS.Server != "", at, "nfs.server")
 		c.must(path.IsAbs(v.NFS.Path), at, "nfs.path", "must be an absolute path")
@@ -46,7 +48,8 @@ func (c *checker) volume(at *field.Path, v *corev1.Volume) {
 	case v.Ephemeral != nil:
 		if c.required(v.Ephemeral.VolumeClaimTemplate != nil, at, "ephemeral.volumeClaimTemplate") {
 			c.claim(at.Child("ephemeral", "volumeClaimTemplate", "spec"), &v.Ephemeral.VolumeClaimTemplate.Spec)
-			c.must(v.Ephemeral.VolumeClaimTemplate.Name == "", at, "ephemeral.volumeClaimTemplate.metadata.name", "is set by the controller; remove it")
+			c.must(v.Ephemeral.VolumeClaimTemplate.Name == "", at, "ephemeral.volumeClaimTemplate.metadata.name",
+				"is set by the controller; remove it")
 		}
 	case len(sources) == 1:
 		c.requiredFields(at.Child(sources[0]), v, sources[0])
@@ -55,9 +58,11 @@ func (c *checker) volume(at *field.Path, v *corev1.Volume) {
 
 // requiredFields covers the in-tree drivers, whose texts and lists are required unless they are marked omitempty.
 func (c *checker) requiredFields(at *field.Path, v *corev1.Volume, source string) {
-	driver := reflect.ValueOf(v).Elem().FieldByIndex(yamltree.ShapeOf(reflect.TypeFor[corev1.Volume]()).Field(source).Index).Elem()
+	driver := reflect.ValueOf(v).Elem().FieldByIndex(
+		yamltree.ShapeOf(reflect.TypeFor[corev1.Volume]()).Field(source).Index).Elem()
 	for _, f := range yamltree.ShapeOf(driver.Type()).Fields {
-		if kind := f.Type.Kind(); (kind == reflect.String || kind == reflect.Slice) && !strings.Contains(f.Tag.Get("json"), "omitempty") {
+		if kind := f.Type.Kind(); (kind == reflect.String || kind == reflect.Slice) &&
+			!strings.Contains(f.Tag.Get("json"), "omitempty") {
 			c.required(driver.FieldByIndex(f.Index).Len() > 0, at, f.Name)
 		}
 	}
@@ -88,13 +93,16 @@ func (c *checker) keyFiles(at *field.Path, mode *int32, items []corev1.KeyToPath
 	}
 }
 
-func (c *checker) downwardFiles(at *field.Path, mode *int32, items []corev1.DownwardAPIVolumeFile, seen map[string]bool) {
+func (c *checker) downwardFiles(
+	at *field.Path, mode *int32, items []corev1.DownwardAPIVolumeFile, seen map[string]bool,
+) {
 	c.mode(mode, at, "defaultMode")
 	for i, item := range items {
 		at := at.Child("items").Index(i)
 		c.file(at, item.Path, item.Mode, seen)
 		c.must((item.FieldRef == nil) != (item.ResourceFieldRef == nil), at, "", "needs one of fieldRef and resourceFieldRef")
-		c.required(item.ResourceFieldRef == nil || item.ResourceFieldRef.ContainerName != "", at, "resourceFieldRef.containerName")
+		c.required(item.ResourceFieldRef == nil || item.ResourceFieldRef.ContainerName != "", at,
+			"resourceFieldRef.containerName")
 		c.fieldRef(at, item.FieldRef, fileFields)
 		c.resourceFieldRef(at, item.ResourceFieldRef)
 	}

@@ -27,7 +27,8 @@ func workable(objects []*kube.Object, graph *refs.Graph) diag.List {
 		case o.GroupKind == kinds.Secret:
 			return strandedCiphertext(o)
 		case o.GroupKind == kinds.StatefulSet && len(o.Name) > longestStatefulSetName:
-			problems = o.Errorf("metadata.name", "must be at most %d characters, or the StatefulSet cannot create pods", longestStatefulSetName)
+			problems = o.Errorf("metadata.name", "must be at most %d characters, or the StatefulSet cannot create pods",
+				longestStatefulSetName)
 		case o.GroupKind == kinds.Budget:
 			problems = blocksDrains(o, pods, scalers)
 		case o.Facts.Rolls:
@@ -43,8 +44,9 @@ func strandedCiphertext(o *kube.Object) diag.List {
 	if keys == nil {
 		return nil
 	}
-	return o.Errorf("", "the value of %s is SOPS ciphertext that Flux cannot decrypt, since it is cut off from its file's "+
-		"keys, as happens under a secretGenerator's envs. Encrypt the whole Secret with SOPS, or list the file under files",
+	return o.Errorf("",
+		"the value of %s is SOPS ciphertext that Flux cannot decrypt, since it is cut off from its file's "+
+			"keys, as happens under a secretGenerator's envs. Encrypt the whole Secret with SOPS, or list the file under files",
 		strings.Join(keys, ", "))
 }
 
@@ -73,7 +75,8 @@ func blocksDrains(o *kube.Object, pods refs.Pods, scalers refs.Autoscalers) diag
 		return n, err == nil && total > 0
 	}
 	if n, ok := scaled(spec.MinAvailable); ok && n >= total {
-		return o.Errorf("spec.minAvailable", "%s of %d replicas blocks every node drain; lower it, add replicas or use maxUnavailable: 1", spec.MinAvailable, total)
+		return o.Errorf("spec.minAvailable", "%s of %d replicas blocks every node drain; lower it, "+
+			"add replicas or use maxUnavailable: 1", spec.MinAvailable, total)
 	}
 	if n, ok := scaled(spec.MaxUnavailable); ok && n == 0 {
 		return o.Errorf("spec.maxUnavailable", "0 blocks every node drain; use 1")
@@ -90,7 +93,8 @@ func sharesClaim(o *kube.Object, graph *refs.Graph, scalers refs.Autoscalers) (p
 		for _, claim := range graph.Find(kube.ID{GroupKind: kinds.Claim, Namespace: o.Namespace, Name: name}) {
 			if claim.IsExclusiveClaim() {
 				problems = append(problems, o.Errorf("spec.replicas",
-					"several replicas cannot share the ReadWriteOnce claim %s; use one replica, ReadWriteMany or a StatefulSet", name)...)
+					"several replicas cannot share the ReadWriteOnce claim %s; use one replica, ReadWriteMany or a StatefulSet",
+					name)...)
 			}
 		}
 	}

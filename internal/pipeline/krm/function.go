@@ -32,7 +32,8 @@ func Process(resourceList []byte, kustomization *overlay.Overlay, opts pipeline.
 	result, problems := pipeline.Run(&in, opts)
 	if result == nil {
 		unchanged, _ := parse(resourceList) // the render has used up the first copy
-		return answer(formatItems(unchanged.Items("items"), readComments(resourceList, unchanged)), unchanged, problems), problems
+		return answer(formatItems(unchanged.Items("items"), readComments(resourceList, unchanged)), unchanged,
+			problems), problems
 	}
 	var items []*yamltree.Node
 	for _, o := range append(result.Objects, local...) {

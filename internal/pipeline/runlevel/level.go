@@ -95,7 +95,9 @@ func (n *node) followUsers() {
 	if len(n.users) == 0 {
 		return
 	}
-	n.earliest = slices.MinFunc(n.users, func(a, b *node) int { return cmp.Or(cmp.Compare(a.Wave, b.Wave), a.Compare(b.ID)) })
+	n.earliest = slices.MinFunc(n.users, func(a, b *node) int {
+		return cmp.Or(cmp.Compare(a.Wave, b.Wave), a.Compare(b.ID))
+	})
 	switch {
 	case n.origin >= fromFileName:
 	case n.mayMoveLater():

@@ -42,7 +42,8 @@ func components(t *testing.T, input string, layout fn.Layout) string {
 }
 
 func TestNothingButAClaimMovesLater(t *testing.T) {
-	token := Manifest("v1", "Secret", "token, annotations: {kubernetes.io/service-account.name: robot}", "type: kubernetes.io/service-account-token")
+	token := Manifest("v1", "Secret", "token, annotations: {kubernetes.io/service-account.name: robot}",
+		"type: kubernetes.io/service-account-token")
 	user := Deployment(atWave("web", "1"), "serviceAccountName: robot", "")
 	Render(t, Manifest("v1", "ServiceAccount", "robot")+token+user).Has("ServiceAccount/robot", SyncWave, "")
 	Render(t, Workload("robot", "runLevel: 70")+token).Has("ServiceAccount/robot", SyncWave, "")
@@ -50,22 +51,27 @@ func TestNothingButAClaimMovesLater(t *testing.T) {
 
 func TestWhatMakesASecretFollowsItsUser(t *testing.T) {
 	const externalSecrets, certManager = "external-secrets.io/v1", "cert-manager.io/v1"
-	out := Render(t, Workload("migrate", "type: Job", "runLevel: 40", "envFrom: [{secretRef: {name: login}}, {secretRef: {name: tls}}]")+
+	out := Render(t, Workload("migrate", "type: Job", "runLevel: 40",
+		"envFrom: [{secretRef: {name: login}}, {secretRef: {name: tls}}]")+
 		Manifest(externalSecrets, "ExternalSecret", "login", "spec: {secretStoreRef: {name: vault}}")+
 		Manifest(externalSecrets, "ExternalSecret", "other", "spec: {secretStoreRef: {name: vault}}")+
-		Manifest(externalSecrets, "SecretStore", "vault", "spec: {provider: {vault: {auth: {tokenSecretRef: {name: token, key: a}}}}}")+
+		Manifest(externalSecrets, "SecretStore", "vault",
+			"spec: {provider: {vault: {auth: {tokenSecretRef: {name: token, key: a}}}}}")+
 		Manifest("bitnami.com/v1alpha1", "SealedSecret", "token")+
 		Manifest(certManager, "Certificate", "cert", "spec: {secretName: tls, issuerRef: {kind: ClusterIssuer, name: ca}}")+
 		"---\n{apiVersion: "+certManager+", kind: ClusterIssuer, metadata: {name: ca}}")
-	for object := range strings.FieldsSeq("ExternalSecret/login SecretStore/vault SealedSecret/token Certificate/cert ClusterIssuer/ca") {
+	for object := range strings.FieldsSeq("ExternalSecret/login SecretStore/vault SealedSecret/token Certificate/cert " +
+		"ClusterIssuer/ca") {
 		out.Has(object, SyncWave, "-10")
 	}
 	out.Has("ExternalSecret/other", SyncWave, "")
 }
 
 func TestWavesOutsideTheLevelsKeepTheirOrder(t *testing.T) {
-	input := Deployment(atWave("b", "2000"), "volumes: [{name: v, persistentVolumeClaim: {claimName: a}}]", "") + Claim("a", "1Gi") +
-		Deployment(atWave("c", "1000"), "", "") + Deployment(atWave("d", "-100"), "", "") + Deployment(atWave("e", "-200"), "", "")
+	input := Deployment(atWave("b", "2000"), "volumes: [{name: v, persistentVolumeClaim: {claimName: a}}]", "") +
+		Claim("a", "1Gi") +
+		Deployment(atWave("c", "1000"), "", "") + Deployment(atWave("d", "-100"), "", "") +
+		Deployment(atWave("e", "-200"), "", "")
 	Render(t, input).Has("PersistentVolumeClaim/a", SyncWave, "2000")
 	for _, layout := range []fn.Layout{fn.LayoutFlux, fn.LayoutCVO} {
 		if got := components(t, input, layout); got != "e | d | c | a b" {
@@ -75,7 +81,8 @@ func TestWavesOutsideTheLevelsKeepTheirOrder(t *testing.T) {
 }
 
 func TestAClaimThatNoPodMountsYetHoldsUpNothing(t *testing.T) {
-	backup := Workload("backup", "type: CronJob", "runLevel: 40", `schedule: "0 3 * * *"`, "storage: {dumps: {mountPath: /d, size: 1Gi}}")
+	backup := Workload("backup", "type: CronJob", "runLevel: 40", `schedule: "0 3 * * *"`,
+		"storage: {dumps: {mountPath: /d, size: 1Gi}}")
 	reader := Workload("web", "volumes: {v: {persistentVolumeClaim: {claimName: backup-dumps}}}")
 	for input, wave := range map[string]string{backup: "-10", backup + Workload("web"): "49", backup + reader: ""} {
 		out := Render(t, input)
@@ -87,7 +94,8 @@ func TestAClaimThatNoPodMountsYetHoldsUpNothing(t *testing.T) {
 }
 
 func TestHooksUnderAppliersThatKnowNone(t *testing.T) {
-	input := hook("uninstall", "pre-delete", "0") + hook("probe", "test", "0") + hook("second", "pre-install,pre-upgrade", "5") +
+	input := hook("uninstall", "pre-delete", "0") + hook("probe", "test", "0") +
+		hook("second", "pre-install,pre-upgrade", "5") +
 		hook("first", "pre-install", "-1") + hook("last", "post-install, pre-upgrade", "0") +
 		Manifest("v1", "ServiceAccount", "sa") + Deployment("app", "", "")
 	for _, layout := range []fn.Layout{fn.LayoutFlux, fn.LayoutCVO} {

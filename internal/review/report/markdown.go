@@ -30,7 +30,7 @@ func (r Report) Markdown() string {
 			break
 		}
 		rows[urgent] = full
-		left = left - len(full)
+		left -= len(full)
 	}
 	leftForRest := left
 	for i, g := range groups[urgent:] {

@@ -41,7 +41,9 @@ func (r Report) groups() (groups []*group) {
 	byContent := map[string][]*group{}
 	for _, c := range r.Changes {
 		key := fmt.Sprintf("%q %q %d %q %q %q", c.Kind, c.Name, c.Verdict, c.ReasonTexts(), c.Hazards, c.Details)
-		i := slices.IndexFunc(byContent[key], func(g *group) bool { return g.environments[len(g.environments)-1] != c.Environment })
+		i := slices.IndexFunc(byContent[key], func(g *group) bool {
+			return g.environments[len(g.environments)-1] != c.Environment
+		})
 		if i < 0 || c.Environment == "" {
 			groups = append(groups, &group{c, []string{c.Environment}})
 			byContent[key] = append(byContent[key], groups[len(groups)-1])[:min(len(byContent[key])+1, mostNamesakes)]

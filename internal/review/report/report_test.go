@@ -16,13 +16,15 @@ import (
 func change(environment, name string, verdict review.Verdict, text string) review.Change {
 	return review.Change{
 		Environment: environment, Kind: "ConfigMap", Namespace: environment, Name: name, Verdict: verdict,
-		Reasons: []review.Reason{{Text: text}}, Details: []review.Detail{{Field: text, Lines: []string{"-" + text, " " + text}}},
+		Reasons: []review.Reason{{Text: text}},
+		Details: []review.Detail{{Field: text, Lines: []string{"-" + text, " " + text}}},
 	}
 }
 
 func toHTML(t *testing.T, markdown string) string {
 	var out bytes.Buffer
-	if err := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe())).Convert([]byte(markdown), &out); err != nil {
+	if err := goldmark.New(goldmark.WithExtensions(extension.GFM),
+		goldmark.WithRendererOptions(html.WithUnsafe())).Convert([]byte(markdown), &out); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
@@ -30,14 +32,16 @@ func toHTML(t *testing.T, markdown string) string {
 
 func TestManifestTextCannotBreakOutOfTheMarkdown(t *testing.T) {
 	tags := func(text string) (all []string) {
-		for _, piece := range strings.Split(toHTML(t, Report{Changes: []review.Change{change(text, text, review.Update, text)}}.Markdown()), "<")[1:] {
+		for _, piece := range strings.Split(toHTML(t,
+			Report{Changes: []review.Change{change(text, text, review.Update, text)}}.Markdown()), "<")[1:] {
 			tag, _, _ := strings.Cut(piece, ">")
 			all = append(all, tag)
 		}
 		return all
 	}
 	for _, text := range []string{
-		"</details><script>x</script>", "a | b", `a \| b`, `a\`, "`", "``` `` x", "x\n```\n# heading", "x\r```", "[a](http://example.com) http://example.com", "**a** @team", "` <b> `", "\u202e",
+		"</details><script>x</script>", "a | b", `a \| b`, `a\`, "`", "``` `` x", "x\n```\n# heading", "x\r```",
+		"[a](http://example.com) http://example.com", "**a** @team", "` <b> `", "\u202e",
 	} {
 		if got, want := fmt.Sprint(tags(text)), fmt.Sprint(tags("plain")); got != want {
 			t.Errorf("%q changes the markup:\n got %s\nwant %s", text, got, want)
@@ -47,7 +51,8 @@ func TestManifestTextCannotBreakOutOfTheMarkdown(t *testing.T) {
 
 func TestAnIdenticalChangeIsShownOnceForAllItsEnvironments(t *testing.T) {
 	r := Report{Environments: 3, Changes: []review.Change{
-		change("dev", "db", review.Recreate, "grave"), change("dev", "web", review.Update, "same"), change("prod", "web", review.Update, "same"), change("test", "web", review.Update, "other"),
+		change("dev", "db", review.Recreate, "grave"), change("dev", "web", review.Update, "same"),
+		change("prod", "web", review.Update, "same"), change("test", "web", review.Update, "other"),
 	}}
 	want := "### 1 recreate, 3 update\n\n| Verdict | Object | Why |\n|---|---|---|\n" +
 		"| **recreate** | `ConfigMap dev/db`<br>in `dev` | `grave` |\n" +
@@ -66,7 +71,12 @@ func TestALongReportLosesDetailsButNoVerdict(t *testing.T) {
 		}
 		r.Changes = append(r.Changes, change("", "last", review.Create, "new"))
 		got := r.Markdown()
-		wants := []string{fmt.Sprintf("1 data-loss, %d update, 1 create", count), "| **data-loss** | `ConfigMap precious` | `gone` |", "| create |", "were cut"}
+		wants := []string{
+			fmt.Sprintf("1 data-loss, %d update, 1 create", count),
+			"| **data-loss** | `ConfigMap precious` | `gone` |",
+			"| create |",
+			"were cut",
+		}
 		if count <= 2000 {
 			wants = append(wants, fmt.Sprintf("`ConfigMap c%d`", count-1), "`ConfigMap last`")
 		}
@@ -80,7 +90,8 @@ func TestALongReportLosesDetailsButNoVerdict(t *testing.T) {
 
 func TestOnlyRendersOwnColoursReachATerminal(t *testing.T) {
 	r := Report{Changes: []review.Change{change("", "a", review.Rollout, "\x1b[2J")}}
-	if plain, colored := r.Text(false), r.Text(true); strings.Contains(plain, "\x1b") || !strings.Contains(colored, "\x1b[33mrollout") || strings.Contains(colored, "\x1b[2J") {
+	if plain, colored := r.Text(false), r.Text(true); strings.Contains(plain, "\x1b") ||
+		!strings.Contains(colored, "\x1b[33mrollout") || strings.Contains(colored, "\x1b[2J") {
 		t.Errorf("%q\n%q", plain, colored)
 	}
 }

@@ -41,7 +41,8 @@ func (r Report) Text(color bool) string {
 		if where := r.where(g); where != "" {
 			out.WriteString(paint(faint, " ("+where+")"))
 		}
-		fmt.Fprintf(&out, "\n  %s: %s\n", paint(verdictStyles[g.Verdict], g.Verdict.String()), paint("", strings.Join(g.ReasonTexts(), "; ")))
+		fmt.Fprintf(&out, "\n  %s: %s\n", paint(verdictStyles[g.Verdict], g.Verdict.String()),
+			paint("", strings.Join(g.ReasonTexts(), "; ")))
 		for _, h := range g.Hazards {
 			fmt.Fprintf(&out, "  %s: %s\n", paint(yellow, "hazard"), h.Message)
 		}

@@ -106,7 +106,8 @@ func (w *walk) visit(dir string, entries []fs.DirEntry) {
 		case !mode.IsRegular():
 		case w.rendered && appliers.IsLayoutFile(name):
 		case kustomize.IsFileName(name):
-			w.problems = diag.Errorf(path, "is a kustomization inside a directory of manifests; pass %s as a PATH of its own", dir)
+			w.problems = diag.Errorf(path, "is a kustomization inside a directory of manifests; pass %s as a PATH of its own",
+				dir)
 		case IsManifest(name):
 			w.files = append(w.files, path)
 		}

@@ -77,11 +77,6 @@ func LockPath(path string) string {
 // IsRendered reports whether dir is an output directory of render.
 func IsRendered(dir string) bool { return SetupOf(dir).Layout != "" }
 
-func isOurs(path string) bool {
-	data, err := yamltree.ReadFile(path)
-	return err == nil && output.IsOurs(data)
-}
-
 // SetupOf returns the setup of an output directory. One that render has not written has the zero value.
 func SetupOf(dir string) applier.Setup {
 	return appliers.Recognize(func(name string) []byte {

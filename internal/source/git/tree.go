@@ -24,7 +24,8 @@ func (t *Tree) readCommit(commit string) error { return t.copied.readCommit(comm
 // readWorkTree takes a sparse work tree as Git has it: the files on the disk, and the others from the index.
 // What that adds to Git's objects goes to the temporary directory.
 func (t *Tree) readWorkTree() error {
-	paths, err := run(t.root, nil, "", "rev-parse", "--path-format=absolute", "--git-path", "index", "--git-path", "objects")
+	paths, err := run(t.root, nil, "", "rev-parse", "--path-format=absolute", "--git-path", "index",
+		"--git-path", "objects")
 	if err != nil {
 		return err
 	}

@@ -23,11 +23,15 @@ func (g *guard) kustomization(dir string, f *file) []byte {
 	g.needs = max(g.needs, g.schemaFor(dir, k))
 	for _, key := range []string{"helmCharts", "helmChartInflationGenerator"} {
 		if len(k.Items(key)) > 0 {
-			g.errorf(kube.Source{File: f.name, Node: k.Get(key)}, "%s needs the Helm plugin, which render does not run; use kustomize build --enable-helm, with render as its plugin", key)
+			g.errorf(kube.Source{File: f.name, Node: k.Get(key)}, "%s needs the Helm plugin, which render does not run; "+
+				"use kustomize build --enable-helm, with render as its plugin", key)
 		}
 	}
-	if option := k.Get("buildMetadata").Find(func(n *yamltree.Node) bool { return n.Text == "managedByLabel" }); option != nil && isTop {
-		g.errorf(kube.Source{File: f.name, Node: option}, "managedByLabel names the version of a kustomize binary, and render build has none; use labels")
+	if option := k.Get("buildMetadata").Find(func(n *yamltree.Node) bool {
+		return n.Text == "managedByLabel"
+	}); option != nil && isTop {
+		g.errorf(kube.Source{File: f.name, Node: option},
+			"managedByLabel names the version of a kustomize binary, and render build has none; use labels")
 	}
 	g.noteFiles(dir, k)
 	g.checkSecretFiles(dir, f.name, k)
@@ -70,7 +74,12 @@ func (g *guard) noteFiles(dir string, k *yamltree.Node) {
 		note(k, kind == "SecretGenerator")
 	}
 	// A generator's file may be YAML that kustomize parses as well.
-	for _, path := range [][]string{{"resources"}, {"patches", "path"}, {"patchesJson6902", "path"}, {"patchesStrategicMerge"}} {
+	for _, path := range [][]string{
+		{"resources"},
+		{"patches", "path"},
+		{"patchesJson6902", "path"},
+		{"patchesStrategicMerge"},
+	} {
 		k.Each(path, func(n *yamltree.Node) {
 			if len(g.raw) == 0 || !g.raw[resolve(n)] {
 				return
@@ -100,12 +109,15 @@ func (g *guard) inline(name string, text *yamltree.Node) []*yamltree.Node {
 
 // unreachable reports the vars in Workloads. kustomize fills those in only in the kinds that it knows.
 func (g *guard) unreachable(objects []*kube.Object) (problems diag.List) {
-	workloads := slices.DeleteFunc(slices.Clone(objects), func(o *kube.Object) bool { return o.GroupKind != kinds.Workload })
+	workloads := slices.DeleteFunc(slices.Clone(objects), func(o *kube.Object) bool {
+		return o.GroupKind != kinds.Workload
+	})
 	for _, k := range g.all {
 		for _, v := range k.Node.Items("vars") {
 			for _, o := range workloads {
 				if o.Node.Find(func(n *yamltree.Node) bool { return strings.Contains(n.Text, "$("+v.Str("name")+")") }) != nil {
-					problems = append(problems, o.Errorf("", "uses the kustomize var %s, which cannot reach a Workload; use replacements", v.Str("name"))...)
+					problems = append(problems,
+						o.Errorf("", "uses the kustomize var %s, which cannot reach a Workload; use replacements", v.Str("name"))...)
 				}
 			}
 		}

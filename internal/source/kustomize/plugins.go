@@ -19,7 +19,8 @@ func (g *guard) plugins(dir, name string, list *yamltree.Node, mayRender bool) (
 		for _, config := range g.pluginConfigs(dir, at) {
 			switch {
 			case isRender(config) && !mayRender:
-				g.errorf(at, "the render function belongs under transformers of the leaf overlay only; from here, later patches would miss the Workloads")
+				g.errorf(at, "the render function belongs under transformers of the leaf overlay only; from here, "+
+					"later patches would miss the Workloads")
 			case isRender(config):
 				changed = true
 				g.useConfig(name, config)
@@ -27,7 +28,8 @@ func (g *guard) plugins(dir, name string, list *yamltree.Node, mayRender bool) (
 				g.errorf(at, "%s %s is a plugin that render build cannot run; use kustomize build, with render as its last plugin",
 					config.Str("kind"), config.Str("metadata", "name"))
 			case changed:
-				g.errorf(at, "a transformer after the render function would run on the generated objects under kustomize, but not here; list the function last")
+				g.errorf(at, "a transformer after the render function would run on the generated objects under kustomize, "+
+					"but not here; list the function last")
 			default:
 				builtins = append(builtins, config)
 				g.needs = max(g.needs, builtInSchema) // it may be a patch
@@ -81,7 +83,8 @@ func isRender(config *yamltree.Node) bool {
 		return true
 	}
 	specs, _ := yamltree.Parse([]byte(config.Str("metadata", "annotations", api.Function))) // a broken one is not ours
-	return len(specs) == 1 && strings.TrimSuffix(path.Base(filepath.ToSlash(specs[0].Str("exec", "path"))), ".exe") == "render"
+	return len(specs) == 1 && strings.TrimSuffix(path.Base(filepath.ToSlash(specs[0].Str("exec", "path"))),
+		".exe") == "render"
 }
 
 // useConfig passes the function's options on to the pipeline.

@@ -65,7 +65,8 @@ func hide(message, value string) string {
 	if !strings.ContainsFunc(value, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
 		return message
 	}
-	return regexp.MustCompile(`(^|[ "'=\[])`+regexp.QuoteMeta(value)+`($|["'\],])`).ReplaceAllString(message, "${1}"+redacted+"${2}")
+	return regexp.MustCompile(`(^|[ "'=\[])`+regexp.QuoteMeta(value)+`($|["'\],])`).ReplaceAllString(message,
+		"${1}"+redacted+"${2}")
 }
 
 // secretValues returns every value that may be secret. A patch may be for a Secret whatever it says,

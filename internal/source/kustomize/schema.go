@@ -69,7 +69,8 @@ func (g *guard) schemaFor(dir string, k *yamltree.Node) schema {
 	switch {
 	case len(k.Items("openapi")) > 0:
 		return ownSchema
-	case len(k.Items("patchesStrategicMerge")) > 0 || slices.ContainsFunc(k.Items("patches"), func(patch *yamltree.Node) bool { return !g.patchesOurKinds(dir, patch) }):
+	case len(k.Items("patchesStrategicMerge")) > 0 ||
+		slices.ContainsFunc(k.Items("patches"), func(patch *yamltree.Node) bool { return !g.patchesOurKinds(dir, patch) }):
 		return builtInSchema
 	}
 	return noSchema
@@ -85,5 +86,7 @@ func (g *guard) patchesOurKinds(dir string, patch *yamltree.Node) bool {
 			docs = f.docs
 		}
 	}
-	return len(docs) > 0 && !slices.ContainsFunc(docs, func(doc *yamltree.Node) bool { return !strings.HasPrefix(doc.Str("apiVersion"), api.Group+"/") })
+	return len(docs) > 0 && !slices.ContainsFunc(docs, func(doc *yamltree.Node) bool {
+		return !strings.HasPrefix(doc.Str("apiVersion"), api.Group+"/")
+	})
 }

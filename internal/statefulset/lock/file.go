@@ -59,7 +59,8 @@ func Parse(name string, data []byte) (*Lock, diag.List) {
 // FromNode reads a lock that is parsed already.
 func FromNode(name string, n *yamltree.Node) (*Lock, diag.List) {
 	if version := n.Int(0, "version"); version > formatVersion {
-		return nil, diag.Errorf(name, "the lock has format version %d, from a newer render than this one, which reads %d; upgrade render", version, formatVersion)
+		return nil, diag.Errorf(name, "the lock has format version %d, from a newer render than this one, which reads %d; "+
+			"upgrade render", version, formatVersion)
 	}
 	var f file
 	// A claim template may have Flux variables, and fields that are newer than our types. Anywhere else those are damage.
@@ -68,7 +69,8 @@ func FromNode(name string, n *yamltree.Node) (*Lock, diag.List) {
 		return strings.Contains(p.Field, ".spec.volumeClaimTemplates[") && (p.Warning || field.HasVariable())
 	})
 	if f.APIVersion != api.APIVersion || f.Kind != api.KindLock || f.Version < firstVersion || f.StatefulSets == nil {
-		problems = append(problems, diag.Errorf(name, "it needs apiVersion %s, kind %s, statefulSets and version", api.APIVersion, api.KindLock)...)
+		problems = append(problems,
+			diag.Errorf(name, "it needs apiVersion %s, kind %s, statefulSets and version", api.APIVersion, api.KindLock)...)
 	}
 	l := New()
 	maps.Copy(l.ImageSets, f.ImageSets)
@@ -81,7 +83,11 @@ func FromNode(name string, n *yamltree.Node) (*Lock, diag.List) {
 	for _, stored := range n.Items("statefulSets") {
 		e := f.StatefulSets[stored.Key]
 		if e.Spec == nil || e.Spec.Selector == nil || e.WhenDeleted == "" {
-			problems = append(problems, diag.Problem{Line: int(stored.Line), Field: stored.Key, Message: "the entry needs spec.selector and whenDeleted"})
+			problems = append(problems, diag.Problem{
+				Line:    int(stored.Line),
+				Field:   stored.Key,
+				Message: "the entry needs spec.selector and whenDeleted",
+			})
 		}
 		l.StatefulSets[stored.Key] = &Entry{
 			Spec:            ImmutablePart(stored.Get("spec")),
@@ -101,14 +107,19 @@ func damaged(name string, problems diag.List) diag.List {
 	for i := range problems {
 		problems[i].Warning = false
 		problems[i].Code = diag.BadLock
-		problems[i].Message = "the lock is damaged: " + problems[i].Message + ". Restore it from Git, or delete it and run render settle --from"
+		problems[i].Message = "the lock is damaged: " + problems[i].Message +
+			". Restore it from Git, or delete it and run render settle --from"
 	}
 	return problems.In(name)
 }
 
 // Bytes returns the lock as a file.
 func (l *Lock) Bytes() []byte {
-	f := file{TypeMeta: metav1.TypeMeta{APIVersion: api.APIVersion, Kind: api.KindLock}, ImageSets: l.ImageSets, Version: l.version()}
+	f := file{
+		TypeMeta:  metav1.TypeMeta{APIVersion: api.APIVersion, Kind: api.KindLock},
+		ImageSets: l.ImageSets,
+		Version:   l.version(),
+	}
 	f.Namespaces = slices.Sorted(maps.Keys(l.Namespaces))
 	f.Claims = slices.Sorted(maps.Keys(l.Claims))
 	f.Metadata.Name = "render"
@@ -116,7 +127,12 @@ func (l *Lock) Bytes() []byte {
 	sets := n.Ensure("statefulSets")
 	for _, key := range slices.Sorted(maps.Keys(l.StatefulSets)) {
 		e := l.StatefulSets[key]
-		stored := fileEntry{Claims: e.Claims, UnsettledClaims: e.UnsettledClaims, WhenDeleted: "Retain", WhenDeletedFrom: e.PolicyFrom}
+		stored := fileEntry{
+			Claims:          e.Claims,
+			UnsettledClaims: e.UnsettledClaims,
+			WhenDeleted:     "Retain",
+			WhenDeletedFrom: e.PolicyFrom,
+		}
 		if e.DeletesClaims {
 			stored.WhenDeleted = "Delete"
 		}

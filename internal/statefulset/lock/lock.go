@@ -30,7 +30,12 @@ type Lock struct {
 
 // New returns an empty lock.
 func New() *Lock {
-	return &Lock{StatefulSets: map[string]*Entry{}, ImageSets: map[string]string{}, Claims: map[string]bool{}, Namespaces: map[string]bool{}}
+	return &Lock{
+		StatefulSets: map[string]*Entry{},
+		ImageSets:    map[string]string{},
+		Claims:       map[string]bool{},
+		Namespaces:   map[string]bool{},
+	}
 }
 
 // Empty reports whether there is nothing to record.
@@ -96,7 +101,11 @@ func ImmutablePart(spec *yamltree.Node) *yamltree.Node {
 
 // NewEntry returns the entry of a StatefulSet that the cluster has just as it stands.
 func NewEntry(o *kube.Object) *Entry {
-	e := &Entry{Spec: ImmutablePart(o.Node.Get("spec")), DeletesClaims: o.DeletesClaims("whenDeleted"), Claims: map[string]Claim{}}
+	e := &Entry{
+		Spec:          ImmutablePart(o.Node.Get("spec")),
+		DeletesClaims: o.DeletesClaims("whenDeleted"),
+		Claims:        map[string]Claim{},
+	}
 	for name, size := range o.GrownClaims() {
 		e.Claims[name] = Claim{GrownTo: &size}
 	}

@@ -17,7 +17,10 @@ func version1(t testing.TB) []byte {
 }
 
 func TestAVersion1LockOpensWhole(t *testing.T) {
-	for _, data := range [][]byte{version1(t), append([]byte("\ufeff"), bytes.ReplaceAll(version1(t), []byte("\n"), []byte("\r\n"))...)} {
+	for _, data := range [][]byte{
+		version1(t),
+		append([]byte("\ufeff"), bytes.ReplaceAll(version1(t), []byte("\n"), []byte("\r\n"))...),
+	} {
 		l, problems := Parse("render.lock", data)
 		if problems != nil {
 			t.Fatal(problems)
@@ -31,7 +34,8 @@ func TestAVersion1LockOpensWhole(t *testing.T) {
 func TestADamagedLockIsNeverAnEmptyOne(t *testing.T) {
 	whole := string(version1(t))
 	damaged := []string{
-		whole + "---\n" + whole, "[]", strings.Replace(whole, "Delete", "Delet", 1), strings.Replace(whole, "statefulSets", "statefulsets", 1),
+		whole + "---\n" + whole, "[]", strings.Replace(whole, "Delete", "Delet", 1),
+		strings.Replace(whole, "statefulSets", "statefulsets", 1),
 		strings.Replace(whole, "volumeClaimTemplates", "volumeClaimTemplate", 1), strings.Replace(whole, "10Gi", "ten", 1),
 		strings.Replace(whole, "statefulSets", "<<<<<<< HEAD\nstatefulSets", 1),
 	}
@@ -39,11 +43,14 @@ func TestADamagedLockIsNeverAnEmptyOne(t *testing.T) {
 		damaged = append(damaged, whole[:cut])
 	}
 	for _, text := range damaged {
-		if _, problems := Parse("render.lock", []byte(text)); !problems.Failed() || !strings.Contains(problems.Error(), "damaged") {
+		if _, problems := Parse("render.lock", []byte(text)); !problems.Failed() ||
+			!strings.Contains(problems.Error(), "damaged") {
 			t.Fatalf("got %v for:\n%s", problems, text)
 		}
 	}
-	if _, problems := Parse("render.lock", []byte(strings.Replace(whole, "version: 1", "version: 3\nnew: field", 1))); !strings.Contains(problems.Error(), "upgrade render") {
+	if _, problems := Parse("render.lock",
+		[]byte(strings.Replace(whole, "version: 1", "version: 3\nnew: field", 1))); !strings.Contains(problems.Error(),
+		"upgrade render") {
 		t.Errorf("a newer lock: %v", problems)
 	}
 }

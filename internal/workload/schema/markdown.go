@@ -11,8 +11,10 @@ import (
 )
 
 const intro = "# Config reference\n\n" +
-	"Generated from the Go types by `render schema --format markdown`. Every resource has `apiVersion: render.gitops.dev/v1alpha1`.\n" +
-	"A field with no description means what it means in Kubernetes, and a type such as `core.v1.Probe` is Kubernetes' own.\n" +
+	"Generated from the Go types by `render schema --format markdown`. " +
+	"Every resource has `apiVersion: render.gitops.dev/v1alpha1`.\n" +
+	"A field with no description means what it means in Kubernetes, " +
+	"and a type such as `core.v1.Probe` is Kubernetes' own.\n" +
 	"`text` is a string that may be written unquoted.\n"
 
 // Markdown returns the reference page: one table for each of render's types.
@@ -36,7 +38,9 @@ func (p *page) table(t reflect.Type) string {
 	}
 	out += "| Field | Type | Meaning |\n|---|---|---|\n"
 	var embedded []reflect.Type
-	for _, f := range slices.SortedFunc(slices.Values(shape.Fields), func(a, b yamltree.Field) int { return slices.Compare(a.Index, b.Index) }) {
+	for _, f := range slices.SortedFunc(slices.Values(shape.Fields), func(a, b yamltree.Field) int {
+		return slices.Compare(a.Index, b.Index)
+	}) {
 		// A container's fields are listed once, under Container.
 		if !isOurs(f.Owner) || (f.Owner != t && f.Owner.Name() == "Container") {
 			embedded = append(embedded, f.Owner)

@@ -12,7 +12,11 @@ import (
 )
 
 // roots are the resources that users write. Each type's name is its kind.
-var roots = []reflect.Type{reflect.TypeFor[api.Workload](), reflect.TypeFor[api.ImageSet](), reflect.TypeFor[api.Render]()}
+var roots = []reflect.Type{
+	reflect.TypeFor[api.Workload](),
+	reflect.TypeFor[api.ImageSet](),
+	reflect.TypeFor[api.Render](),
+}
 
 // schema is the part of JSON Schema draft 7, which editors know best, that the types need.
 type schema struct {
@@ -36,7 +40,11 @@ type schema struct {
 
 // JSON returns the schema. It lets other kinds pass, since they share files with render's.
 func JSON() []byte {
-	top := &schema{Dialect: "http://json-schema.org/draft-07/schema#", Title: api.APIVersion, Definitions: map[string]*schema{}}
+	top := &schema{
+		Dialect:     "http://json-schema.org/draft-07/schema#",
+		Title:       api.APIVersion,
+		Definitions: map[string]*schema{},
+	}
 	for _, t := range roots {
 		is := &schema{Required: []string{"apiVersion", "kind"}, Properties: map[string]*schema{
 			"apiVersion": {Enum: []string{api.APIVersion}}, "kind": {Enum: []string{t.Name()}},

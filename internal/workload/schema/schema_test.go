@@ -35,7 +35,9 @@ func TestTheSchemaAcceptsTheExamplesAndRefusesSlips(t *testing.T) {
 			}
 		}
 	}
-	for _, spec := range []string{"ingres: a", "replicas: two", "type: Pod", "ports: {http: web}", "probes: {readiness: {httpGet: {prot: 1}}}"} {
+	for _, spec := range []string{
+		"ingres: a", "replicas: two", "type: Pod", "ports: {http: web}", "probes: {readiness: {httpGet: {prot: 1}}}",
+	} {
 		docs, _ := yamltree.Parse([]byte("{apiVersion: render.gitops.dev/v1alpha1, kind: Workload, spec: {" + spec + "}}"))
 		if compiled.Validate(docs[0].Value()) == nil {
 			t.Errorf("%s passes", spec)

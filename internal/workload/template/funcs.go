@@ -59,7 +59,9 @@ var library = sync.OnceValue(func() template.FuncMap {
 func (m *meter) funcs(text string) template.FuncMap {
 	funcs := template.FuncMap{stepFunc: func(size int) (string, error) { return "", m.charge(size * stepCost) }}
 	funcs[printFunc] = printable
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	}) {
 		if f, ok := library()[word]; ok && funcs[word] == nil {
 			funcs[word] = m.metered(word, reflect.ValueOf(f))
 		}
@@ -107,7 +109,9 @@ func required(message string, v any) (any, error) {
 func index(item any, steps ...any) (any, error) {
 	for _, step := range steps {
 		var next reflect.Value
-		switch v, at := reflect.ValueOf(item), reflect.ValueOf(step); {
+		v := reflect.ValueOf(item)
+		at := reflect.ValueOf(step)
+		switch {
 		case v.Kind() == reflect.Map && at.Kind() == reflect.String:
 			next = v.MapIndex(at)
 		case v.Kind() == reflect.Slice && at.CanInt() && at.Int() >= 0 && at.Int() < int64(v.Len()):

@@ -106,7 +106,8 @@ func explain(err error) error {
 			return fmt.Errorf("template stopped: %w", limit)
 		}
 	}
-	message := strings.NewReplacer("template: :", "template line ", `executing "" `, "", "map has no entry for key", "no value for").Replace(err.Error())
+	message := strings.NewReplacer("template: :", "template line ", `executing "" `, "", "map has no entry for key",
+		"no value for").Replace(err.Error())
 	if strings.HasSuffix(message, "not defined") {
 		message += "; only the deterministic functions of docs/workload.md are available"
 	}

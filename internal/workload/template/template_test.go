@@ -6,7 +6,12 @@ import (
 	"testing"
 )
 
-var data = map[string]any{"Values": map[string]any{"b": int64(2), "a": "one", "c": []any{"x", "y"}, "d": map[string]any{"k": true}}}
+var data = map[string]any{"Values": map[string]any{
+	"b": int64(2),
+	"a": "one",
+	"c": []any{"x", "y"},
+	"d": map[string]any{"k": true},
+}}
 
 func TestTheSameTemplateAlwaysGivesTheSameText(t *testing.T) {
 	for text, want := range map[string]string{
@@ -30,7 +35,8 @@ func TestTheAllowedFunctionsExistAndAreDocumented(t *testing.T) {
 			t.Errorf("sprig has no %s", name)
 		}
 	}
-	if page, err := os.ReadFile("../../../docs/workload.md"); err != nil || !strings.Contains(string(page), strings.ReplaceAll(allowed, "\t", "")) {
+	if page, err := os.ReadFile("../../../docs/workload.md"); err != nil ||
+		!strings.Contains(string(page), strings.ReplaceAll(allowed, "\t", "")) {
 		t.Errorf("docs/workload.md lists other functions (%v)", err)
 	}
 }
@@ -45,14 +51,16 @@ func TestRefusals(t *testing.T) {
 		`{{ div 1 0 }}`:                               "divide by zero",
 		`{{ range 100000 }}0123456789abcdef{{ end }}`: "output passes the limit",
 	}
-	for name := range strings.FieldsSeq("now env expandenv uuidv4 randInt randAlpha shuffle genPrivateKey genCA bcrypt htpasswd encryptAES ago toDate durationRound getHostByName set merge") {
+	for name := range strings.FieldsSeq("now env expandenv uuidv4 randInt randAlpha shuffle genPrivateKey genCA bcrypt " +
+		"htpasswd encryptAES ago toDate durationRound getHostByName set merge") {
 		cases["{{ "+name+" }}"] = "not defined"
 	}
 	for _, runaway := range []string{
 		`{{ range 9000000000000 }}{{ end }}`,
 		`{{ range 5000 }}{{ range 5000 }}{{ range 5000 }}{{ end }}{{ end }}{{ end }}`,
 		`{{ define "a" }}{{ template "a" }}{{ template "a" }}{{ end }}{{ template "a" }}`,
-		`{{ repeat 9000000000 "x" }}`, `{{ until 9000000000 }}`, `{{ untilStep 0 9000000000 1 }}`, `{{ seq 9000000000 }}`, `{{ indent 9000000000 "x" }}`,
+		`{{ repeat 9000000000 "x" }}`, `{{ until 9000000000 }}`, `{{ untilStep 0 9000000000 1 }}`, `{{ seq 9000000000 }}`,
+		`{{ indent 9000000000 "x" }}`,
 		`{{ $a := "x" }}{{ range 99 }}{{ $a = print $a $a }}{{ end }}`,
 		`{{ $a := list 1 }}{{ range 99 }}{{ $a = list $a $a }}{{ end }}{{ $a }}`,
 		`{{ $a := repeat 500000 "x" }}{{ replace "x" $a $a }}`,

@@ -51,7 +51,9 @@ func (o *Overlay) layersDue(w *kube.Object, ref string, isMain bool) []*layer {
 }
 
 // layersSinceWritten finds the patch or resource that wrote ref. If none did, kustomize has changed it.
-func layersSinceWritten(w *kube.Object, ref string, resource *yamltree.Node, layers []*layer) (since []*layer, found bool) {
+func layersSinceWritten(
+	w *kube.Object, ref string, resource *yamltree.Node, layers []*layer,
+) (since []*layer, found bool) {
 	isRef := func(n *yamltree.Node) bool { return n.Text == ref && (n.Key == "image" || n.Key == "value") }
 	for i, l := range slices.Backward(layers) {
 		if slices.ContainsFunc(l.patches(), func(p patch) bool { return p.isFor(w) && p.body.Find(isRef) != nil }) {

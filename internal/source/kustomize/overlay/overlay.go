@@ -132,7 +132,9 @@ func (o *Overlay) history(w *kube.Object) (written *yamltree.Node, layers []*lay
 	firstName := w.AllNames()[0]
 	candidates := o.definitions()[firstName]
 	for _, d := range candidates {
-		layers = slices.DeleteFunc(slices.Clone(o.layers), func(l *layer) bool { return d.index < l.first || d.index >= l.end })
+		layers = slices.DeleteFunc(slices.Clone(o.layers), func(l *layer) bool {
+			return d.index < l.first || d.index >= l.end
+		})
 		// One base may be used twice, under different prefixes or namespaces.
 		if len(candidates) == 1 || keyAfter(d.node, layers) == w.Key() {
 			return d.node, layers
