@@ -42,6 +42,8 @@ func TestKustomizeErrorsNeverPrintASecret(t *testing.T) {
 		"the older merge patch field":     {"patchesStrategicMerge:\n- |\n  stringData: {a: 'PASSWORD'}\n", ""},
 		"a literal under files":           {"secretGenerator: [{name: g, files: ['password=PASSWORD']}]", ""},
 		"a literal under envs":            {"secretGenerator: [{name: g, envs: ['password=PASSWORD']}]", ""},
+		"a literal under env":             {"secretGenerator: [{name: g, env: 'password=PASSWORD'}]", ""},
+		"a patch under path":              {"patches:\n- path: |\n    stringData: {a: 'PASSWORD'}\n", ""},
 		"a literal with no key":           {"secretGenerator: [{name: g, literals: ['PASSWORD']}]", ""},
 		"a literal twice":                 {"secretGenerator: [{name: g, literals: ['a=PASSWORD', 'a=PASSWORD']}]", ""},
 		"literals as a map":               {"secretGenerator: [{name: g, literals: [{a: 'PASSWORD'}]}]", ""},

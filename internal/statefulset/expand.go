@@ -31,15 +31,20 @@ func (s *statefulSet) holdGrowth(template, locked *yamltree.Node) []growth {
 	switch {
 	case !isNewSize && claim.GrownTo == nil:
 		return nil
-	case isNewSize && (s.mode != api.Expand || !s.canExpand(name, size, lockedSize)):
+	case isNewSize && s.mode != api.Expand:
 		return nil
+	case isNewSize:
+		accepted := s.checkExpansion(name, size, lockedSize)
+		if !accepted {
+			return nil
+		}
 	}
 	kube.SetClaimSize(template, lockedSize)
 	return []growth{{template: template, size: size, pending: isNewSize || claim.Growing}}
 }
 
-// canExpand reports an error unless the server would let the claims of a template grow to size.
-func (s *statefulSet) canExpand(name string, size, lockedSize resource.Quantity) bool {
+// checkExpansion reports an error unless the server would let the claims of a template grow to size.
+func (s *statefulSet) checkExpansion(name string, size, lockedSize resource.Quantity) bool {
 	claim := s.entry.Claims[name]
 	largest := lock.Largest(lockedSize, claim.GrownTo, claim.Largest)
 	switch {

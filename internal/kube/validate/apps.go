@@ -17,7 +17,9 @@ func (c *checker) controller(at *field.Path, replicas *int32, minReady int32, hi
 	atLeast(c, replicas, 0, at, "replicas")
 	atLeast(c, &minReady, 0, at, "minReadySeconds")
 	atLeast(c, history, 0, at, "revisionHistoryLimit")
-	if c.required(selector != nil && len(selector.MatchLabels)+len(selector.MatchExpressions) > 0, at, "selector") {
+	hasSelector := selector != nil && len(selector.MatchLabels)+len(selector.MatchExpressions) > 0
+	c.required(hasSelector, at, "selector")
+	if hasSelector {
 		c.selects(at, selector, template)
 	}
 	at = at.Child("template")

@@ -31,7 +31,8 @@ func (c *checker) job(at *field.Path, s *batchv1.JobSpec) {
 	c.must(s.MaxFailedIndexes == nil || s.BackoffLimitPerIndex != nil, at, "backoffLimitPerIndex",
 		"is required with maxFailedIndexes")
 	if ptr.Deref(s.ManualSelector, false) {
-		if c.required(s.Selector != nil, at, "selector") {
+		c.required(s.Selector != nil, at, "selector")
+		if s.Selector != nil {
 			c.selects(at, s.Selector, &s.Template)
 		}
 	} else {
@@ -70,8 +71,10 @@ func (c *checker) podFailurePolicy(at *field.Path, s *batchv1.JobSpec) {
 }
 
 func (c *checker) cronJob(at *field.Path, s *batchv1.CronJobSpec) {
-	if c.required(s.Schedule != "", at, "schedule") &&
-		c.must(!strings.Contains(s.Schedule, "TZ"), at, "schedule", "cannot hold a time zone; use timeZone") {
+	hasZone := strings.Contains(s.Schedule, "TZ")
+	c.required(s.Schedule != "", at, "schedule")
+	c.must(!hasZone, at, "schedule", "cannot hold a time zone; use timeZone")
+	if s.Schedule != "" && !hasZone {
 		if _, err := cron.ParseStandard(s.Schedule); err != nil {
 			c.fail(at.Child("schedule"), "is not a cron schedule: %v", err)
 		}

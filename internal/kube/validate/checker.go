@@ -25,12 +25,11 @@ func (c *checker) fail(at *field.Path, format string, args ...any) {
 	c.problems = append(c.problems, diag.Problem{Field: at.String(), Message: fmt.Sprintf(format, args...)})
 }
 
-// must reports message unless ok, and returns ok. The field is at.name, built only on failure.
-func (c *checker) must(ok bool, at *field.Path, name, message string) bool {
+// must reports message unless ok. The field is at.name, built only on failure.
+func (c *checker) must(ok bool, at *field.Path, name, message string) {
 	if !ok {
 		c.fail(child(at, name), "%s", message)
 	}
-	return ok
 }
 
 func child(at *field.Path, name string) *field.Path {
@@ -40,8 +39,8 @@ func child(at *field.Path, name string) *field.Path {
 	return at.Child(name)
 }
 
-func (c *checker) required(present bool, at *field.Path, name string) bool {
-	return c.must(present, at, name, "is required")
+func (c *checker) required(present bool, at *field.Path, name string) {
+	c.must(present, at, name, "is required")
 }
 
 // library adds the findings of one of apimachinery's validators.
@@ -159,8 +158,9 @@ func (c *checker) count(value *intstr.IntOrString, fallback int, capped bool, at
 		return int(value.IntVal)
 	}
 	percent, _ := strconv.Atoi(strings.TrimSuffix(value.StrVal, "%"))
-	if !c.must(len(validation.IsValidPercent(value.StrVal)) == 0, at, name,
-		"must be a number, or a percentage such as 25%") {
+	isPercentage := len(validation.IsValidPercent(value.StrVal)) == 0
+	c.must(isPercentage, at, name, "must be a number, or a percentage such as 25%")
+	if !isPercentage {
 		return -1
 	}
 	c.must(!capped || percent <= 100, at, name, "must not be over 100%")

@@ -74,10 +74,12 @@ func (c *checker) ports(at *field.Path, ports []corev1.ContainerPort, pod podSco
 func (c *checker) mounts(at *field.Path, k *corev1.Container, pod podScope) {
 	paths := map[string]bool{}
 	uses := func(at *field.Path, volume, pathField, path string) {
-		if c.required(volume != "", at, "name") && !pod.volumes[volume] {
+		c.required(volume != "", at, "name")
+		if volume != "" && !pod.volumes[volume] {
 			c.fail(at.Child("name"), "no volume %q in the pod", volume)
 		}
-		if c.required(path != "", at, pathField) {
+		c.required(path != "", at, pathField)
+		if path != "" {
 			unique(c, paths, path, at, pathField)
 		}
 	}

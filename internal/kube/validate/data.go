@@ -54,7 +54,8 @@ func (c *checker) secret(o *corev1.Secret) {
 	for _, key := range secretKeys[o.Type] {
 		at := field.NewPath("data").Key(key)
 		value, present := data[key]
-		if c.must(present, at, "", "is required for type "+string(o.Type)) && key[0] == '.' {
+		c.must(present, at, "", "is required for type "+string(o.Type))
+		if present && key[0] == '.' {
 			c.must(json.Valid(value), at, "", "must be JSON")
 		}
 	}

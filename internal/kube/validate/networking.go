@@ -30,7 +30,8 @@ func (c *checker) ingress(at *field.Path, s *networkingv1.IngressSpec) {
 		c.optional(dnsSubdomain, strings.TrimPrefix(rule.Host, "*."), at, "host")
 		_, err := netip.ParseAddr(rule.Host)
 		c.must(err != nil, at, "host", "must be a name, not an IP address")
-		if rule.HTTP != nil && c.required(len(rule.HTTP.Paths) > 0, at, "http.paths") {
+		if rule.HTTP != nil {
+			c.required(len(rule.HTTP.Paths) > 0, at, "http.paths")
 			for j := range rule.HTTP.Paths {
 				c.ingressPath(at.Child("http", "paths").Index(j), &rule.HTTP.Paths[j])
 			}
@@ -59,7 +60,9 @@ func (c *checker) backend(at *field.Path, b *networkingv1.IngressBackend) {
 	c.is(serviceName, b.Service.Name, at, "service.name")
 	if port := b.Service.Port; port.Name == "" {
 		c.portNumber(port.Number, at, "service.port.number")
-	} else if c.must(port.Number == 0, at, "service.port", "has name and number; keep one") {
+	} else if port.Number != 0 {
+		c.fail(at.Child("service.port"), "has name and number; keep one")
+	} else {
 		c.is(portName, port.Name, at, "service.port.name")
 	}
 }
@@ -87,7 +90,9 @@ func (c *checker) traffic(
 		if p.Port != nil {
 			c.port(*p.Port, at, "port")
 		}
-		if p.EndPort != nil && c.must(p.Port != nil && p.Port.Type == intstr.Int, at, "endPort", "needs a numbered port") {
+		isNumbered := p.Port != nil && p.Port.Type == intstr.Int
+		c.must(p.EndPort == nil || isNumbered, at, "endPort", "needs a numbered port")
+		if p.EndPort != nil && isNumbered {
 			within(c, p.EndPort, p.Port.IntVal, 65535, at, "endPort")
 		}
 	}

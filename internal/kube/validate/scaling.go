@@ -44,8 +44,9 @@ func (c *checker) autoscaler(at *field.Path, s *autoscalingv2.HorizontalPodAutos
 func (c *checker) metric(at *field.Path, m *autoscalingv2.MetricSpec) {
 	oneOf(c, m.Type, at, "type", "Resource", "ContainerResource", "Pods", "Object", "External")
 	sources := set(m)
-	if !c.must(len(sources) == 1 && strings.EqualFold(sources[0], string(m.Type)), at, "",
-		"needs the one source that its type names") {
+	hasItsSource := len(sources) == 1 && strings.EqualFold(sources[0], string(m.Type))
+	c.must(hasItsSource, at, "", "needs the one source that its type names")
+	if !hasItsSource {
 		return
 	}
 	at = at.Child(sources[0])

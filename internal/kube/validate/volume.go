@@ -46,7 +46,8 @@ func (c *checker) volume(at *field.Path, v *corev1.Volume) {
 			c.is(dnsSubdomain, ref.Name, at, "csi.nodePublishSecretRef.name")
 		}
 	case v.Ephemeral != nil:
-		if c.required(v.Ephemeral.VolumeClaimTemplate != nil, at, "ephemeral.volumeClaimTemplate") {
+		c.required(v.Ephemeral.VolumeClaimTemplate != nil, at, "ephemeral.volumeClaimTemplate")
+		if v.Ephemeral.VolumeClaimTemplate != nil {
 			c.claim(at.Child("ephemeral", "volumeClaimTemplate", "spec"), &v.Ephemeral.VolumeClaimTemplate.Spec)
 			c.must(v.Ephemeral.VolumeClaimTemplate.Name == "", at, "ephemeral.volumeClaimTemplate.metadata.name",
 				"is set by the controller; remove it")
