@@ -35,8 +35,8 @@ func (r *Runner) renderTarget(t target, in *source.Input, opts pipeline.Options)
 	return result, problems
 }
 
-// nearbyLocks refuses a change that goes unarmed only because a directory was named for its file,
-// or a file for its directory.
+// nearbyLocks refuses a change that goes unarmed only because PATH is a directory while the lock belongs
+// to a file in it, or the reverse.
 func nearbyLocks(t target, objects []*kube.Object) diag.List {
 	// coversWhole says of each lock whether all that it describes should be in this render.
 	coversWhole := map[string]bool{}
@@ -66,8 +66,8 @@ func nearbyLocks(t target, objects []*kube.Object) diag.List {
 	return nil
 }
 
-// orphanedLocks refuses a PATH with no lock whose neighbour's lock has lost its file,
-// and has claims that this render lacks.
+// orphanedLocks refuses a PATH with no lock if a sibling X.lock has no file X,
+// and records claims that this render lacks.
 // That is what renaming a file together with its StatefulSet leaves behind.
 func orphanedLocks(t target, objects []*kube.Object) (problems diag.List) {
 	if !slices.ContainsFunc(objects, hasClaims) {

@@ -29,7 +29,7 @@ func Read(o *kube.Object) (Set, diag.List) {
 		return Set{o, api.ImageSetSpec{ReleaseImage: spec.Str("releaseImage"), Images: images}}, nil
 	}
 	var set api.ImageSet
-	problems := o.Place(o.Node.DecodeStrict(&set))
+	problems := o.AddLocations(o.Node.DecodeStrict(&set))
 	return Set{o, set.Spec}, problems
 }
 

@@ -26,7 +26,7 @@ func blankNulls(values []*yamltree.Node) {
 		if n.Kind == yamltree.Null {
 			n.Kind = yamltree.String
 			n.Text = ""
-			n.Rewritten = false
+			n.RespeltByKustomize = false
 		}
 	}
 }

@@ -118,7 +118,7 @@ func (o *Object) Unannotate(key string) {
 	}
 }
 
-// ListAnnotation returns the items of an annotation that commas part.
+// ListAnnotation returns the items of an annotation that is a list with commas.
 func (o *Object) ListAnnotation(key string) (items []string) {
 	for item := range strings.SplitSeq(o.Annotation(key), ",") {
 		item = strings.TrimSpace(item)

@@ -9,7 +9,7 @@ import (
 
 // Errorf returns one error about a field of the object.
 func (o *Object) Errorf(field, format string, args ...any) diag.List {
-	return o.Place(diag.List{{Field: field, Message: fmt.Sprintf(format, args...)}})
+	return o.AddLocations(diag.List{{Field: field, Message: fmt.Sprintf(format, args...)}})
 }
 
 // Warnf returns one warning about a field of the object.
@@ -17,8 +17,8 @@ func (o *Object) Warnf(field, format string, args ...any) diag.List {
 	return o.Errorf(field, format, args...).AsWarnings()
 }
 
-// Place adds the object's name, file and line to problems about its fields.
-func (o *Object) Place(problems diag.List) diag.List {
+// AddLocations adds the object's name, file and line to problems about its fields.
+func (o *Object) AddLocations(problems diag.List) diag.List {
 	for i := range problems {
 		p := &problems[i]
 		p.Resource = o.String()

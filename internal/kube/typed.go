@@ -34,5 +34,5 @@ func (o *Object) Typed() (Typed, diag.List) {
 		return nil, nil
 	}
 	typed := reflect.New(t).Interface().(Typed)
-	return typed, o.Place(o.Node.Decode(typed))
+	return typed, o.AddLocations(o.Node.Decode(typed))
 }

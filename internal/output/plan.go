@@ -19,7 +19,7 @@ import (
 type Directory struct {
 	Dir   string
 	Files []File
-	// MayOwn, if set, says of a subdirectory's name whether the layout makes such ones, so that stale files in it must go.
+	// MayOwn, if set, reports whether render manages a subdirectory of that name, and so deletes its stale files.
 	MayOwn func(name string) bool
 }
 

@@ -17,7 +17,7 @@ import (
 	"render.gitops.dev/render/internal/diag"
 )
 
-// transaction holds directories against other runs. Its roots keep every write inside them.
+// transaction locks the output directories against concurrent runs. Its roots keep every write inside them.
 type transaction struct {
 	roots   map[string]*os.Root
 	locks   []*flock.Flock

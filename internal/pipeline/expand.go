@@ -61,7 +61,7 @@ func (p *pipeline) workloadContext() workload.Context {
 }
 
 func (p *pipeline) noteImages(w *kube.Object, expansion workload.Expansion) {
-	for _, name := range expansion.Named {
+	for _, name := range expansion.RequestedImages {
 		p.chosenImages[name] = true
 	}
 	for name, ref := range expansion.Images {

@@ -85,7 +85,7 @@ func (p *pipeline) readImageSet(o *kube.Object) {
 
 func (p *pipeline) readFunctionConfig(o *kube.Object) {
 	var config api.Render
-	p.report(diag.BadConfig, o.Place(o.Node.DecodeStrict(&config)))
+	p.report(diag.BadConfig, o.AddLocations(o.Node.DecodeStrict(&config)))
 	maps.Copy(p.catalog.Given, config.Spec.Images)
 	p.opts.SpecHash = p.opts.SpecHash || config.Spec.SpecHash
 }

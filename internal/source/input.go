@@ -62,7 +62,7 @@ func Parse(name string, data []byte) Input {
 func FromKustomize(name string, resources []*yamltree.Node) Input {
 	objects, problems := kube.FromNodes(name, resources)
 	for _, o := range objects {
-		o.Node.MarkRewritten()
+		o.Node.MarkRespeltByKustomize()
 		o.SetPastAside()
 		if o.Facts.ClusterScoped && !o.IsSOPS() {
 			o.Node.Delete("metadata", "namespace") // kustomize gives one to the kinds that it does not know

@@ -15,7 +15,7 @@ import (
 func (b *builder) check() {
 	decoded := len(b.Problems)
 	b.Problems = append(b.Problems,
-		validate.Metadata(b.source, b.meta.Name, b.meta.Namespace, texts(b.meta.Labels), b.annotations())...)
+		validate.Metadata(b.source, b.meta.Name, b.meta.Namespace, mergeAsStrings(b.meta.Labels), b.annotations())...)
 	b.checkTypeFields()
 	b.checkAnnotations()
 	b.checkHandover()

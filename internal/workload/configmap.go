@@ -26,7 +26,7 @@ func (b *builder) config(c container) []corev1.EnvFromSource {
 	}
 	data := make(map[string]string, len(c.Config))
 	for key, v := range c.Config {
-		data[key] = b.text(yamltree.Join(c.field+".config", key), v.Value, v.Template)
+		data[key] = b.valueOrTemplate(yamltree.Join(c.field+".config", key), v.Value, v.Template)
 	}
 	return []corev1.EnvFromSource{{ConfigMapRef: &corev1.ConfigMapEnvSource{LocalObjectReference: b.configMap(
 		b.name(c.key), data)}}}
@@ -53,7 +53,7 @@ func (b *builder) files(c container, pod *corev1.PodSpec) (mounts []corev1.Volum
 			b.errorf(field, "must be the absolute path of a file, such as %s",
 				path.Join("/", cmp.Or(strings.Trim(name, "/"), "file")))
 		}
-		data[key] = b.text(field, f.Value, f.Template)
+		data[key] = b.valueOrTemplate(field, f.Value, f.Template)
 		anyMode = anyMode || f.Mode != nil
 		source.Items = append(source.Items, corev1.KeyToPath{Key: key, Path: key, Mode: f.Mode})
 		mounts = append(mounts, corev1.VolumeMount{Name: volume, MountPath: name, SubPath: key, ReadOnly: true})

@@ -81,7 +81,7 @@ func (b *builder) image(c container) string {
 		return b.namedImage(c.field+".imageFrom", c.ImageFrom)
 	}
 	if c.ImageFrom != "" {
-		b.Named = append(b.Named, c.ImageFrom)
+		b.RequestedImages = append(b.RequestedImages, c.ImageFrom)
 	}
 	if b.spec.Operator != nil {
 		b.recordImage(cmp.Or(c.ImageFrom, b.name(c.key)), c.Image)
@@ -90,7 +90,7 @@ func (b *builder) image(c container) string {
 }
 
 func (b *builder) namedImage(field, name string) string {
-	b.Named = append(b.Named, name)
+	b.RequestedImages = append(b.RequestedImages, name)
 	ref, err := b.images.Image(name)
 	if err != nil {
 		b.errorf(field, "%v", err)

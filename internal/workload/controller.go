@@ -45,7 +45,7 @@ func (b *builder) controller(t api.Type, pod corev1.PodSpec) *kube.Object {
 // podSelector matches the Workload's pods of any type, so that a Service spans a change of type.
 func (b *builder) podSelector() map[string]string {
 	if len(b.spec.Selector) > 0 {
-		return texts(b.spec.Selector)
+		return mergeAsStrings(b.spec.Selector)
 	}
 	return map[string]string{api.LabelName: b.meta.Name}
 }

@@ -20,7 +20,7 @@ func (b *builder) env(c container) []corev1.EnvVar {
 	for name, v := range given {
 		field := yamltree.Join(c.field+".env", name)
 		env := corev1.EnvVar{Name: name}
-		env.Value = b.text(field, v.Value, v.Template)
+		env.Value = b.valueOrTemplate(field, v.Value, v.Template)
 		if v.EnvVarSource != (corev1.EnvVarSource{}) {
 			env.ValueFrom = &v.EnvVarSource
 		}

@@ -10,7 +10,7 @@ import (
 	"render.gitops.dev/render/internal/yamltree"
 )
 
-// A strategic merge takes ports of one number for the same port, so 443/UDP would replace 443/TCP.
+// A strategic merge treats ports with the same number as one port, so 443/UDP would replace 443/TCP.
 // During the merge, the number is therefore text that has the protocol too.
 const protocolMark = "\x00"
 

@@ -23,7 +23,7 @@ func (b *builder) schedule(t api.Type, pod *corev1.PodSpec) {
 	case "anyNode":
 		pod.Tolerations = []corev1.Toleration{{Operator: corev1.TolerationOpExists}}
 	}
-	pod.NodeSelector = merged(nodes, texts(b.spec.NodeSelector))
+	pod.NodeSelector = merged(nodes, mergeAsStrings(b.spec.NodeSelector))
 	pod.Tolerations = append(pod.Tolerations, b.spec.Tolerations...)
 	pod.TopologySpreadConstraints = slices.Clone(b.spec.TopologySpreadConstraints)
 	for i := range pod.TopologySpreadConstraints {

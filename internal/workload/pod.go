@@ -43,16 +43,16 @@ func (b *builder) pod() corev1.PodSpec {
 }
 
 func (b *builder) podTemplate(t api.Type, pod corev1.PodSpec) corev1.PodTemplateSpec {
-	labels := texts(b.meta.Labels, b.spec.PodLabels)
+	labels := mergeAsStrings(b.meta.Labels, b.spec.PodLabels)
 	if t == api.Job {
-		labels = texts(b.spec.PodLabels) // a new version label must not run the Job again
+		labels = mergeAsStrings(b.spec.PodLabels) // a new version label must not run the Job again
 	}
 	pod.Volumes = slices.Concat(b.volumes(t), pod.Volumes)
 	b.schedule(t, &pod)
 	return corev1.PodTemplateSpec{
 		ObjectMeta: metav1.ObjectMeta{
 			Labels:      merged(labels, b.selector(t).MatchLabels),
-			Annotations: texts(b.spec.PodAnnotations),
+			Annotations: mergeAsStrings(b.spec.PodAnnotations),
 		},
 		Spec: pod,
 	}

@@ -37,8 +37,12 @@ func (b *builder) statefulSet(meta metav1.ObjectMeta, template corev1.PodTemplat
 	for _, name := range b.sizedStorage() {
 		s := b.spec.Storage[name]
 		spec.VolumeClaimTemplates = append(spec.VolumeClaimTemplates, corev1.PersistentVolumeClaim{
-			ObjectMeta: metav1.ObjectMeta{Name: name, Labels: texts(s.Labels), Annotations: texts(s.Annotations)},
-			Spec:       claimSpec(s),
+			ObjectMeta: metav1.ObjectMeta{
+				Name:        name,
+				Labels:      mergeAsStrings(s.Labels),
+				Annotations: mergeAsStrings(s.Annotations),
+			},
+			Spec: claimSpec(s),
 		})
 	}
 	o := b.add(kinds.StatefulSet, &appsv1.StatefulSet{ObjectMeta: meta, Spec: spec})

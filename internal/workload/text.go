@@ -7,8 +7,8 @@ import (
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
-// text returns a value as it stands, or what its template gives.
-func (b *builder) text(field string, value api.Text, source *string) string {
+// valueOrTemplate returns a value as it stands, or what its template gives.
+func (b *builder) valueOrTemplate(field string, value api.Text, source *string) string {
 	if source == nil {
 		return string(value)
 	}

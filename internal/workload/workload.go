@@ -53,9 +53,10 @@ type Expansion struct {
 	Objects []*kube.Object
 	// Images holds the references that a release may replace, by name.
 	Images map[string]string
-	// Named holds the names that imageFrom asks for. Images also has the names that render makes up for an operator.
-	Named    []string
-	Problems diag.List
+	// RequestedImages holds the names that imageFrom asks for.
+	// Images also has the names that render makes up for an operator.
+	RequestedImages []string
+	Problems        diag.List
 }
 
 type builder struct {
@@ -76,21 +77,21 @@ type builder struct {
 func Expand(source *kube.Object, context Context) Expansion {
 	var w api.Workload
 	b := &builder{context: context, source: source, meta: &w.Metadata, spec: &w.Spec}
-	b.Problems = source.Place(b.decode(&w))
+	b.Problems = source.AddLocations(b.decode(&w))
 	b.spec.Type = cmp.Or(b.spec.Type, api.Deployment)
 	b.check()
 	if !b.Problems.Failed() {
-		b.labels = merged(texts(b.meta.Labels), map[string]string{api.LabelName: b.meta.Name})
+		b.labels = merged(mergeAsStrings(b.meta.Labels), map[string]string{api.LabelName: b.meta.Name})
 		b.ownSelector = b.selector(b.spec.Type)
 		for _, generate := range generators {
 			generate(b)
 		}
 		b.patch()
 		b.restoreVariables()
-		b.warnOfSlips()
+		b.warnOfLikelyMistakes()
 	}
 	if b.Problems.Failed() {
-		return Expansion{Problems: b.Problems, Named: b.Named}
+		return Expansion{Problems: b.Problems, RequestedImages: b.RequestedImages}
 	}
 	b.finish()
 	return b.Expansion
@@ -116,16 +117,21 @@ func (b *builder) name(parts ...string) string {
 }
 
 func (b *builder) objectMeta(name string, labels, annotations map[string]api.Text) metav1.ObjectMeta {
-	meta := metav1.ObjectMeta{Name: name, Namespace: b.meta.Namespace, Labels: b.labels, Annotations: texts(annotations)}
+	meta := metav1.ObjectMeta{
+		Name:        name,
+		Namespace:   b.meta.Namespace,
+		Labels:      b.labels,
+		Annotations: mergeAsStrings(annotations),
+	}
 	if len(labels) > 0 {
-		meta.Labels = texts(b.meta.Labels, labels, map[string]api.Text{api.LabelName: api.Text(b.meta.Name)})
+		meta.Labels = mergeAsStrings(b.meta.Labels, labels, map[string]api.Text{api.LabelName: api.Text(b.meta.Name)})
 	}
 	return meta
 }
 
 func (b *builder) add(gk kinds.GroupKind, typed kube.Typed) *kube.Object {
 	o := kube.FromTyped(gk, typed)
-	validate.Early(o, typed)
+	validate.RememberIfValid(o, typed)
 	return b.keep(o)
 }
 
@@ -153,14 +159,14 @@ func (b *builder) isForWorkloadOnly(key string) bool {
 
 // annotations returns what the Workload passes on to its objects.
 func (b *builder) annotations() map[string]string {
-	annotations := merged(texts(b.meta.Annotations), cvo.ReleaseAnnotations(b.spec.Release))
+	annotations := merged(mergeAsStrings(b.meta.Annotations), cvo.ReleaseAnnotations(b.spec.Release))
 	for _, key := range []string{api.RunLevel, api.Component, api.Function, api.LocalConfig} {
 		delete(annotations, key)
 	}
 	return annotations
 }
 
-// finish adds the annotations that every generated object gets, under any that it has already.
+// finish adds the annotations that every generated object gets, and overwrites none.
 func (b *builder) finish() {
 	annotations := b.annotations()
 	component := cmp.Or(b.spec.Component, b.source.Annotation(api.Component), b.meta.Name)
@@ -177,8 +183,8 @@ func (b *builder) finish() {
 	}
 }
 
-// texts joins maps, later ones winning, and returns nil for nothing.
-func texts(sources ...map[string]api.Text) (all map[string]string) {
+// mergeAsStrings joins maps, later ones winning, and returns nil for nothing.
+func mergeAsStrings(sources ...map[string]api.Text) (all map[string]string) {
 	for _, source := range sources {
 		for key, value := range source {
 			if all == nil {

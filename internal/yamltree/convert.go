@@ -38,12 +38,12 @@ func FromKustomize(root *yaml.Node) (*Node, diag.List) {
 	return c.document(root), c.problems
 }
 
-// MarkRewritten flags the scalars below n whose text as typed is lost once kustomize has printed them.
-func (n *Node) MarkRewritten() {
-	n.Rewritten = n.Rewritten || n.Kind == Number || n.Kind == Null
+// MarkRespeltByKustomize flags the scalars below n whose text as typed is lost once kustomize has printed them.
+func (n *Node) MarkRespeltByKustomize() {
+	n.RespeltByKustomize = n.RespeltByKustomize || n.Kind == Number || n.Kind == Null
 	n.Line = 0
 	for _, kid := range n.Kids {
-		kid.MarkRewritten()
+		kid.MarkRespeltByKustomize()
 	}
 }
 
@@ -225,7 +225,7 @@ func (c *converter) scalar(n *Node, y *yaml.Node) {
 		var t time.Time
 		if c.kustomized && y.Decode(&t) == nil {
 			n.Text = t.Format(time.RFC3339Nano)
-			n.Rewritten = n.Text != y.Value
+			n.RespeltByKustomize = n.Text != y.Value
 		}
 	case "!!binary":
 		if y.Decode(&n.Text) != nil || !utf8.ValidString(n.Text) {

@@ -80,7 +80,7 @@ func (d *decoder) shortForm(n *Node, v reflect.Value, field *Field) {
 	d.inShortForm = true
 	d.field(n, v, field)
 	d.inShortForm = false
-	if len(d.problems) == before || n.Rewritten {
+	if len(d.problems) == before || n.RespeltByKustomize {
 		return
 	}
 	p := &d.problems[before]
@@ -102,12 +102,12 @@ func (d *decoder) decode(n *Node, v reflect.Value) {
 		}
 		return
 	}
-	if n.Kind == String && !n.Rewritten && v.Kind() == reflect.String {
+	if n.Kind == String && !n.RespeltByKustomize && v.Kind() == reflect.String {
 		v.SetString(n.Text)
 		return
 	}
 	switch shape := ShapeOf(v.Type()); {
-	case shape.AsTyped && n.Rewritten:
+	case shape.AsTyped && n.RespeltByKustomize:
 		d.fail(n, "kustomize rewrites an unquoted number, date, "+
 			"True or null (0755 becomes 493) before render sees it; quote it")
 	case shape.AsTyped && n.Kind < Map:

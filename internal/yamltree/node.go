@@ -28,8 +28,8 @@ func (k Kind) String() string {
 // Methods that only read accept a nil Node, which stands for an absent value.
 type Node struct {
 	Kind Kind
-	// Rewritten says that kustomize replaced Text with its own spelling.
-	Rewritten bool
+	// RespeltByKustomize says that kustomize replaced Text with its own spelling.
+	RespeltByKustomize bool
 	// IsQuantity says that Compare takes Text as an amount, so that 1Gi and 1024Mi are the same.
 	IsQuantity bool
 	Line       int32
@@ -61,7 +61,7 @@ func (n *Node) index(key string) int {
 	if !n.Is(Map) {
 		return -1
 	}
-	// A SOPS map is unsorted, so a miss proves nothing.
+	// A SOPS map is unsorted, so a failed binary search falls back to a scan.
 	if len(n.Kids) > 16 {
 		if i, found := slices.BinarySearchFunc(n.Kids, key, compareKey); found {
 			return i

@@ -21,7 +21,7 @@ const (
 	keepOnDelete = "Delete=false"
 )
 
-// options parts them at commas only, as Argo CD does.
+// options splits the sync-options annotation at commas only, as Argo CD does.
 func options(o *kube.Object) []string { return o.ListAnnotation(api.ArgoSyncOptions) }
 
 func hasOption(o *kube.Object, option string) bool { return slices.Contains(options(o), option) }

@@ -42,8 +42,8 @@ func (c *checker) deployment(at *field.Path, s *appsv1.DeploymentSpec) {
 	if r := s.Strategy.RollingUpdate; r != nil {
 		at = at.Child("strategy", "rollingUpdate")
 		c.must(s.Strategy.Type != appsv1.RecreateDeploymentStrategyType, at, "", "cannot go with type Recreate")
-		unavailable := c.count(r.MaxUnavailable, 25, true, at, "maxUnavailable")
-		surge := c.count(r.MaxSurge, 25, false, at, "maxSurge")
+		unavailable := c.intOrPercent(r.MaxUnavailable, 25, true, at, "maxUnavailable")
+		surge := c.intOrPercent(r.MaxSurge, 25, false, at, "maxSurge")
 		c.must(unavailable != 0 || surge != 0, at, "maxUnavailable", "cannot be 0 while maxSurge is 0")
 	}
 }
@@ -54,8 +54,8 @@ func (c *checker) daemonSet(at *field.Path, s *appsv1.DaemonSetSpec) {
 		appsv1.OnDeleteDaemonSetStrategyType)
 	if r := s.UpdateStrategy.RollingUpdate; r != nil && s.UpdateStrategy.Type != appsv1.OnDeleteDaemonSetStrategyType {
 		at = at.Child("updateStrategy", "rollingUpdate")
-		unavailable := c.count(r.MaxUnavailable, 1, true, at, "maxUnavailable")
-		surge := c.count(r.MaxSurge, 0, true, at, "maxSurge")
+		unavailable := c.intOrPercent(r.MaxUnavailable, 1, true, at, "maxUnavailable")
+		surge := c.intOrPercent(r.MaxSurge, 0, true, at, "maxSurge")
 		c.must((unavailable == 0) != (surge == 0), at, "", "exactly one of maxUnavailable and maxSurge must be 0")
 	}
 }
@@ -75,7 +75,7 @@ func (c *checker) statefulSet(at *field.Path, s *appsv1.StatefulSetSpec) {
 		at := at.Child("updateStrategy", "rollingUpdate")
 		c.must(s.UpdateStrategy.Type != appsv1.OnDeleteStatefulSetStrategyType, at, "", "cannot go with type OnDelete")
 		atLeast(c, r.Partition, 0, at, "partition")
-		c.must(c.count(r.MaxUnavailable, 1, true, at, "maxUnavailable") != 0, at, "maxUnavailable", "cannot be 0")
+		c.must(c.intOrPercent(r.MaxUnavailable, 1, true, at, "maxUnavailable") != 0, at, "maxUnavailable", "cannot be 0")
 	}
 	if p := s.PersistentVolumeClaimRetentionPolicy; p != nil {
 		oneOf(c, p.WhenDeleted, at, "persistentVolumeClaimRetentionPolicy.whenDeleted", "", "Retain", "Delete")

@@ -20,8 +20,8 @@ func (c *checker) job(at *field.Path, s *batchv1.JobSpec) {
 	atLeast(c, s.TTLSecondsAfterFinished, 0, at, "ttlSecondsAfterFinished")
 	atLeast(c, s.BackoffLimitPerIndex, 0, at, "backoffLimitPerIndex")
 	atLeast(c, s.MaxFailedIndexes, 0, at, "maxFailedIndexes")
-	oneOfSet(c, s.CompletionMode, at, "completionMode", batchv1.NonIndexedCompletion, batchv1.IndexedCompletion)
-	oneOfSet(c, s.PodReplacementPolicy, at, "podReplacementPolicy", batchv1.TerminatingOrFailed, batchv1.Failed)
+	oneOfIfPresent(c, s.CompletionMode, at, "completionMode", batchv1.NonIndexedCompletion, batchv1.IndexedCompletion)
+	oneOfIfPresent(c, s.PodReplacementPolicy, at, "podReplacementPolicy", batchv1.TerminatingOrFailed, batchv1.Failed)
 	if ptr.Deref(s.CompletionMode, "") == batchv1.IndexedCompletion {
 		c.must(s.Completions != nil || s.Parallelism == nil, at, "completions", "is required for an Indexed Job")
 	} else {

@@ -43,8 +43,8 @@ func (c *checker) required(present bool, at *field.Path, name string) {
 	c.must(present, at, name, "is required")
 }
 
-// library adds the findings of one of apimachinery's validators.
-func (c *checker) library(errs field.ErrorList) {
+// addFieldErrors adds the findings of one of apimachinery's validators.
+func (c *checker) addFieldErrors(errs field.ErrorList) {
 	for _, err := range errs {
 		c.problems = append(c.problems, diag.Problem{Field: err.Field, Message: withoutRegex(err.ErrorBody())})
 	}
@@ -87,8 +87,8 @@ func (f *format) problems(value string) []string {
 	return messages
 }
 
-// is checks a value that must be there.
-func (c *checker) is(f *format, value string, at *field.Path, name string) {
+// requireFormat checks a value that must be there.
+func (c *checker) requireFormat(f *format, value string, at *field.Path, name string) {
 	if value == "" && f != labelValue {
 		c.required(false, at, name)
 	} else if messages := f.problems(value); len(messages) > 0 {
@@ -99,7 +99,7 @@ func (c *checker) is(f *format, value string, at *field.Path, name string) {
 // optional checks a value that may be empty.
 func (c *checker) optional(f *format, value string, at *field.Path, name string) {
 	if value != "" {
-		c.is(f, value, at, name)
+		c.requireFormat(f, value, at, name)
 	}
 }
 
@@ -117,8 +117,8 @@ func oneOf[T ~string](c *checker, value T, at *field.Path, name string, allowed 
 	c.fail(child(at, name), "must be one of %s, not %q", strings.Join(names, ", "), value)
 }
 
-// oneOfSet is oneOf for a field that may be absent but not empty.
-func oneOfSet[T ~string](c *checker, value *T, at *field.Path, name string, allowed ...T) {
+// oneOfIfPresent is oneOf for a field that may be absent but not empty.
+func oneOfIfPresent[T ~string](c *checker, value *T, at *field.Path, name string, allowed ...T) {
 	if value != nil {
 		oneOf(c, *value, at, name, allowed...)
 	}
@@ -142,14 +142,15 @@ func (c *checker) portNumber(port int32, at *field.Path, name string) {
 
 func (c *checker) port(port intstr.IntOrString, at *field.Path, name string) {
 	if port.Type == intstr.String {
-		c.is(portName, port.StrVal, at, name)
+		c.requireFormat(portName, port.StrVal, at, name)
 	} else {
 		c.portNumber(port.IntVal, at, name)
 	}
 }
 
-// count checks a number or percentage, and returns its figure. With capped, a percentage stops at 100.
-func (c *checker) count(value *intstr.IntOrString, fallback int, capped bool, at *field.Path, name string) int {
+// intOrPercent checks a value, and returns its number, or -1 if it is malformed.
+// With capped, a percentage stops at 100.
+func (c *checker) intOrPercent(value *intstr.IntOrString, fallback int, capped bool, at *field.Path, name string) int {
 	if value == nil {
 		return fallback
 	}
@@ -184,8 +185,8 @@ func climbs(value string) bool {
 	return strings.Contains(value, "..") && slices.Contains(strings.Split(value, "/"), "..")
 }
 
-// set names the pointer fields that are set in a struct that allows one of them.
-func set(union any) (names []string) {
+// nonNilFields names the pointer fields that are set in a struct that allows one of them.
+func nonNilFields(union any) (names []string) {
 	v := reflect.ValueOf(union).Elem()
 	for _, f := range yamltree.ShapeOf(v.Type()).Fields {
 		if f.Type.Kind() == reflect.Pointer && !v.FieldByIndex(f.Index).IsNil() {
@@ -197,7 +198,7 @@ func set(union any) (names []string) {
 
 // exactlyOne checks a struct of alternatives.
 func (c *checker) exactlyOne(union any, at *field.Path, example string) {
-	if names := set(union); len(names) == 0 {
+	if names := nonNilFields(union); len(names) == 0 {
 		c.fail(at, "needs one of %s", example)
 	} else if len(names) > 1 {
 		c.fail(at, "has %s; keep one", strings.Join(names, " and "))

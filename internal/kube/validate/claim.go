@@ -20,7 +20,7 @@ func (c *checker) claim(at *field.Path, s *corev1.PersistentVolumeClaimSpec) {
 	c.must(s.Resources.Requests.Storage().Sign() > 0, at, "resources.requests.storage", "is required, and must be above 0")
 	c.optional(dnsSubdomain, ptr.Deref(s.StorageClassName, ""), at, "storageClassName")
 	c.optional(dnsSubdomain, ptr.Deref(s.VolumeAttributesClassName, ""), at, "volumeAttributesClassName")
-	oneOfSet(c, s.VolumeMode, at, "volumeMode", corev1.PersistentVolumeFilesystem, corev1.PersistentVolumeBlock)
+	oneOfIfPresent(c, s.VolumeMode, at, "volumeMode", corev1.PersistentVolumeFilesystem, corev1.PersistentVolumeBlock)
 	c.selector(s.Selector, at, "selector")
 	if ref := s.DataSource; ref != nil {
 		c.dataSource(at.Child("dataSource"), ref.APIGroup, ref.Kind, ref.Name)

@@ -11,13 +11,13 @@ import (
 )
 
 func (c *checker) container(at *field.Path, k *corev1.Container, pod podScope, isInit bool) {
-	c.is(dnsLabel, k.Name, at, "name")
+	c.requireFormat(dnsLabel, k.Name, at, "name")
 	unique(c, pod.names, k.Name, at, "name")
 	c.required(k.Image != "", at, "image")
 	oneOf(c, k.ImagePullPolicy, at, "imagePullPolicy", "", corev1.PullAlways, corev1.PullIfNotPresent, corev1.PullNever)
 	oneOf(c, k.TerminationMessagePolicy, at, "terminationMessagePolicy", "", corev1.TerminationMessageReadFile,
 		corev1.TerminationMessageFallbackToLogsOnError)
-	oneOfSet(c, k.RestartPolicy, at, "restartPolicy", corev1.ContainerRestartPolicyAlways,
+	oneOfIfPresent(c, k.RestartPolicy, at, "restartPolicy", corev1.ContainerRestartPolicyAlways,
 		corev1.ContainerRestartPolicyNever, corev1.ContainerRestartPolicyOnFailure)
 	c.ports(at.Child("ports"), k.Ports, pod)
 	c.env(at, k)
@@ -56,7 +56,7 @@ func (c *checker) ports(at *field.Path, ports []corev1.ContainerPort, pod podSco
 	for i, p := range ports {
 		at := at.Index(i)
 		if p.Name != "" {
-			c.is(portName, p.Name, at, "name")
+			c.requireFormat(portName, p.Name, at, "name")
 			unique(c, names, p.Name, at, "name")
 		}
 		c.portNumber(p.ContainerPort, at, "containerPort")
@@ -89,12 +89,12 @@ func (c *checker) mounts(at *field.Path, k *corev1.Container, pod podScope) {
 		c.relative(m.SubPath, at, "subPath")
 		c.relative(m.SubPathExpr, at, "subPathExpr")
 		c.must(m.SubPath == "" || m.SubPathExpr == "", at, "subPathExpr", "cannot go with subPath")
-		oneOfSet(c, m.MountPropagation, at, "mountPropagation", corev1.MountPropagationNone,
+		oneOfIfPresent(c, m.MountPropagation, at, "mountPropagation", corev1.MountPropagationNone,
 			corev1.MountPropagationHostToContainer, corev1.MountPropagationBidirectional)
 		privileged := k.SecurityContext != nil && ptr.Deref(k.SecurityContext.Privileged, false)
 		c.must(privileged || ptr.Deref(m.MountPropagation, "") != corev1.MountPropagationBidirectional, at,
 			"mountPropagation", "Bidirectional needs a privileged container")
-		oneOfSet(c, m.RecursiveReadOnly, at, "recursiveReadOnly", corev1.RecursiveReadOnlyDisabled,
+		oneOfIfPresent(c, m.RecursiveReadOnly, at, "recursiveReadOnly", corev1.RecursiveReadOnlyDisabled,
 			corev1.RecursiveReadOnlyIfPossible, corev1.RecursiveReadOnlyEnabled)
 		c.must(m.ReadOnly || ptr.Deref(m.RecursiveReadOnly,
 			corev1.RecursiveReadOnlyDisabled) == corev1.RecursiveReadOnlyDisabled, at, "recursiveReadOnly", "needs readOnly")

@@ -23,7 +23,7 @@ const tooLarge = "must be at most 1 MiB in all"
 
 func (c *checker) configMap(o *corev1.ConfigMap) {
 	in := func(name string) func(string) {
-		return func(key string) { c.is(dataKey, key, field.NewPath(name).Key(key), "") }
+		return func(key string) { c.requireFormat(dataKey, key, field.NewPath(name).Key(key), "") }
 	}
 	c.must(dataKeys(o.Data, in("data"))+dataKeys(o.BinaryData, in("binaryData")) <= corev1.MaxSecretSize, nil,
 		"data", tooLarge)

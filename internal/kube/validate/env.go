@@ -21,7 +21,7 @@ var (
 func (c *checker) env(at *field.Path, k *corev1.Container) {
 	for i, v := range k.Env {
 		at := at.Child("env").Index(i)
-		c.is(envName, v.Name, at, "name")
+		c.requireFormat(envName, v.Name, at, "name")
 		if v.ValueFrom == nil {
 			continue
 		}
@@ -43,10 +43,10 @@ func (c *checker) env(at *field.Path, k *corev1.Container) {
 		c.optional(envName, from.Prefix, at, "prefix")
 		c.exactlyOne(from, at, "configMapRef and secretRef")
 		if from.ConfigMapRef != nil {
-			c.is(namePrefix, from.ConfigMapRef.Name, at, "configMapRef.name")
+			c.requireFormat(namePrefix, from.ConfigMapRef.Name, at, "configMapRef.name")
 		}
 		if from.SecretRef != nil {
-			c.is(namePrefix, from.SecretRef.Name, at, "secretRef.name")
+			c.requireFormat(namePrefix, from.SecretRef.Name, at, "secretRef.name")
 		}
 	}
 }
@@ -55,8 +55,8 @@ func (c *checker) env(at *field.Path, k *corev1.Container) {
 var namePrefix = &format{check: func(name string) []string { return apivalidation.NameIsDNSSubdomain(name, true) }}
 
 func (c *checker) keyRef(at *field.Path, name, key string) {
-	c.is(dnsSubdomain, name, at, "name")
-	c.is(dataKey, key, at, "key")
+	c.requireFormat(dnsSubdomain, name, at, "name")
+	c.requireFormat(dataKey, key, at, "key")
 }
 
 func (c *checker) fieldRef(at *field.Path, ref *corev1.ObjectFieldSelector, allowed []string) {
@@ -66,7 +66,7 @@ func (c *checker) fieldRef(at *field.Path, ref *corev1.ObjectFieldSelector, allo
 	oneOf(c, ref.APIVersion, at, "fieldRef.apiVersion", "", "v1")
 	for _, prefix := range []string{"metadata.labels['", "metadata.annotations['"} {
 		if key, ok := strings.CutPrefix(ref.FieldPath, prefix); ok && strings.HasSuffix(key, "']") {
-			c.is(labelKey, strings.ToLower(strings.TrimSuffix(key, "']")), at, "fieldRef.fieldPath")
+			c.requireFormat(labelKey, strings.ToLower(strings.TrimSuffix(key, "']")), at, "fieldRef.fieldPath")
 			return
 		}
 	}

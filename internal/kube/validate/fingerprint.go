@@ -11,7 +11,7 @@ import (
 var seed = maphash.MakeSeed()
 
 // fingerprint changes with any edit to an object, but for the annotations that the pipeline adds to a valid one.
-// It lets a generated object skip a second validation, which costs far more, without trusting later stages to say so.
+// An unchanged fingerprint skips the second validation, so later stages need not report their edits.
 func fingerprint(o *kube.Object) uint64 {
 	var h maphash.Hash
 	h.SetSeed(seed)

@@ -19,7 +19,7 @@ var metadataPath = field.NewPath("metadata")
 // Metadata checks a Workload's own metadata, so that one slip there is not reported for each of its objects.
 func Metadata(o *kube.Object, name, namespace string, labels, annotations map[string]string) diag.List {
 	var c checker
-	c.is(dnsSubdomain, name, metadataPath, "name")
+	c.requireFormat(dnsSubdomain, name, metadataPath, "name")
 	c.must(len(name) <= 63, metadataPath, "name", "must be at most 63 characters, since it is also a label")
 	c.optional(dnsLabel, namespace, metadataPath, "namespace")
 	c.labelsAndAnnotations(metadataPath, labels, annotations)
@@ -28,7 +28,7 @@ func Metadata(o *kube.Object, name, namespace string, labels, annotations map[st
 		field, exists := o.Node.Locate(p.Field)
 		return exists && holdsVariable(field)
 	})
-	return o.Place(problems)
+	return o.AddLocations(problems)
 }
 
 var nameFormats = map[kinds.NameFormat]*format{
@@ -68,15 +68,16 @@ func (c *checker) metadata(o *kube.Object, typed kube.Typed) {
 			"must each be DOMAIN/NAME")
 	}
 	if len(typed.GetOwnerReferences())+len(typed.GetFinalizers()) > 0 {
-		c.library(apivalidation.ValidateOwnerReferences(typed.GetOwnerReferences(), metadataPath.Child("ownerReferences")))
-		c.library(apivalidation.ValidateFinalizers(typed.GetFinalizers(), metadataPath.Child("finalizers")))
+		c.addFieldErrors(apivalidation.ValidateOwnerReferences(typed.GetOwnerReferences(),
+			metadataPath.Child("ownerReferences")))
+		c.addFieldErrors(apivalidation.ValidateFinalizers(typed.GetFinalizers(), metadataPath.Child("finalizers")))
 	}
 }
 
 func (c *checker) labelsAndAnnotations(at *field.Path, labels, annotations map[string]string) {
 	c.labels(labels, at, "labels")
 	for key := range annotations {
-		c.is(labelKey, strings.ToLower(key), at, "annotations")
+		c.requireFormat(labelKey, strings.ToLower(key), at, "annotations")
 	}
 	c.must(apivalidation.ValidateAnnotationsSize(annotations) == nil, at, "annotations", "must be at most 256 KiB in all")
 }
@@ -84,8 +85,8 @@ func (c *checker) labelsAndAnnotations(at *field.Path, labels, annotations map[s
 func (c *checker) labels(labels map[string]string, at *field.Path, name string) {
 	for key, value := range labels {
 		if len(labelKey.problems(key))+len(labelValue.problems(value)) > 0 {
-			c.is(labelKey, key, at.Child(name).Key(key), "")
-			c.is(labelValue, value, at.Child(name).Key(key), "")
+			c.requireFormat(labelKey, key, at.Child(name).Key(key), "")
+			c.requireFormat(labelValue, value, at.Child(name).Key(key), "")
 		}
 	}
 }
@@ -97,7 +98,7 @@ func (c *checker) selector(s *metav1.LabelSelector, at *field.Path, name string)
 	at = at.Child(name)
 	c.labels(s.MatchLabels, at, "matchLabels")
 	for i, r := range s.MatchExpressions {
-		c.library(metavalidation.ValidateLabelSelectorRequirement(r, metavalidation.LabelSelectorValidationOptions{},
+		c.addFieldErrors(metavalidation.ValidateLabelSelectorRequirement(r, metavalidation.LabelSelectorValidationOptions{},
 			at.Child("matchExpressions").Index(i)))
 	}
 }

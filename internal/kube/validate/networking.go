@@ -16,13 +16,13 @@ func (c *checker) ingress(at *field.Path, s *networkingv1.IngressSpec) {
 		c.backend(at.Child("defaultBackend"), s.DefaultBackend)
 	}
 	if s.IngressClassName != nil {
-		c.is(dnsSubdomain, *s.IngressClassName, at, "ingressClassName")
+		c.requireFormat(dnsSubdomain, *s.IngressClassName, at, "ingressClassName")
 	}
 	for i, tls := range s.TLS {
 		at := at.Child("tls").Index(i)
 		c.optional(dnsSubdomain, tls.SecretName, at, "secretName")
 		for _, host := range tls.Hosts {
-			c.is(dnsSubdomain, strings.TrimPrefix(host, "*."), at, "hosts")
+			c.requireFormat(dnsSubdomain, strings.TrimPrefix(host, "*."), at, "hosts")
 		}
 	}
 	for i, rule := range s.Rules {
@@ -57,13 +57,13 @@ func (c *checker) backend(at *field.Path, b *networkingv1.IngressBackend) {
 	if b.Service == nil {
 		return
 	}
-	c.is(serviceName, b.Service.Name, at, "service.name")
+	c.requireFormat(serviceName, b.Service.Name, at, "service.name")
 	if port := b.Service.Port; port.Name == "" {
 		c.portNumber(port.Number, at, "service.port.number")
 	} else if port.Number != 0 {
 		c.fail(at.Child("service.port"), "has name and number; keep one")
 	} else {
-		c.is(portName, port.Name, at, "service.port.name")
+		c.requireFormat(portName, port.Name, at, "service.port.name")
 	}
 }
 
@@ -86,7 +86,7 @@ func (c *checker) traffic(
 ) {
 	for i, p := range ports {
 		at := at.Child("ports").Index(i)
-		oneOfSet(c, p.Protocol, at, "protocol", "TCP", "UDP", "SCTP")
+		oneOfIfPresent(c, p.Protocol, at, "protocol", "TCP", "UDP", "SCTP")
 		if p.Port != nil {
 			c.port(*p.Port, at, "port")
 		}

@@ -60,7 +60,7 @@ func (c *checker) pod(at *field.Path, p *corev1.PodSpec, claims []corev1.Persist
 		c.volume(at, &p.Volumes[i])
 	}
 	for i := range claims {
-		c.is(dnsLabel, claims[i].Name, field.NewPath("spec", "volumeClaimTemplates").Index(i), "metadata.name")
+		c.requireFormat(dnsLabel, claims[i].Name, field.NewPath("spec", "volumeClaimTemplates").Index(i), "metadata.name")
 		scope.volumes[claims[i].Name] = true
 	}
 	c.required(len(p.Containers) > 0, at, "containers")
@@ -74,7 +74,7 @@ func (c *checker) pod(at *field.Path, p *corev1.PodSpec, claims []corev1.Persist
 	c.must(len(p.EphemeralContainers) == 0, at, "ephemeralContainers", "cannot be set in a manifest")
 	oneOf(c, p.RestartPolicy, at, "restartPolicy", "", corev1.RestartPolicyAlways, corev1.RestartPolicyOnFailure,
 		corev1.RestartPolicyNever)
-	oneOfSet(c, p.PreemptionPolicy, at, "preemptionPolicy", corev1.PreemptLowerPriority, corev1.PreemptNever)
+	oneOfIfPresent(c, p.PreemptionPolicy, at, "preemptionPolicy", corev1.PreemptLowerPriority, corev1.PreemptNever)
 	within(c, p.ActiveDeadlineSeconds, 1, math.MaxInt32, at, "activeDeadlineSeconds")
 	c.optional(dnsSubdomain, cmp.Or(p.ServiceAccountName, p.DeprecatedServiceAccount), at, "serviceAccountName")
 	c.optional(dnsSubdomain, p.NodeName, at, "nodeName")
@@ -82,20 +82,20 @@ func (c *checker) pod(at *field.Path, p *corev1.PodSpec, claims []corev1.Persist
 	c.optional(dnsLabel, p.Hostname, at, "hostname")
 	c.optional(dnsLabel, p.Subdomain, at, "subdomain")
 	if p.RuntimeClassName != nil {
-		c.is(dnsSubdomain, *p.RuntimeClassName, at, "runtimeClassName")
+		c.requireFormat(dnsSubdomain, *p.RuntimeClassName, at, "runtimeClassName")
 	}
 	if p.OS != nil {
 		oneOf(c, p.OS.Name, at, "os.name", corev1.Linux, corev1.Windows)
 	}
 	for i, gate := range p.ReadinessGates {
-		c.is(labelKey, string(gate.ConditionType), at.Child("readinessGates").Index(i), "conditionType")
+		c.requireFormat(labelKey, string(gate.ConditionType), at.Child("readinessGates").Index(i), "conditionType")
 	}
 	c.must(!p.HostPID || !ptr.Deref(p.ShareProcessNamespace, false), at, "shareProcessNamespace", "cannot go with hostPID")
 	c.must(ptr.Deref(p.HostUsers, true) || (!p.HostNetwork && !p.HostPID && !p.HostIPC), at, "hostUsers",
 		"cannot be false with hostNetwork, hostPID or hostIPC")
 	gates := map[string]bool{}
 	for i, gate := range p.SchedulingGates {
-		c.is(labelKey, gate.Name, at.Child("schedulingGates").Index(i), "name")
+		c.requireFormat(labelKey, gate.Name, at.Child("schedulingGates").Index(i), "name")
 		unique(c, gates, gate.Name, at.Child("schedulingGates").Index(i), "name")
 	}
 	c.podResources(at, p)
@@ -117,7 +117,8 @@ func (c *checker) dns(at *field.Path, p *corev1.PodSpec) {
 	}
 	for _, search := range config.Searches {
 		if search != "." {
-			c.is(dnsSubdomain, strings.ReplaceAll(strings.TrimSuffix(search, "."), "_", "x"), at, "dnsConfig.searches")
+			c.requireFormat(dnsSubdomain, strings.ReplaceAll(strings.TrimSuffix(search, "."), "_", "x"), at,
+				"dnsConfig.searches")
 		}
 	}
 	for _, option := range config.Options {
@@ -127,11 +128,11 @@ func (c *checker) dns(at *field.Path, p *corev1.PodSpec) {
 		at := at.Child("hostAliases").Index(i)
 		c.ip(alias.IP, at.Child("ip"))
 		for _, host := range alias.Hostnames {
-			c.is(dnsSubdomain, host, at, "hostnames")
+			c.requireFormat(dnsSubdomain, host, at, "hostnames")
 		}
 	}
 }
 
 func (c *checker) ip(value string, at *field.Path) {
-	c.library(validation.IsValidIPForLegacyField(at, value, false, nil))
+	c.addFieldErrors(validation.IsValidIPForLegacyField(at, value, false, nil))
 }

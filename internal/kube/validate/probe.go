@@ -54,7 +54,7 @@ func (c *checker) action(
 		c.port(http.Port, at, "httpGet.port")
 		oneOf(c, http.Scheme, at, "httpGet.scheme", "", corev1.URISchemeHTTP, corev1.URISchemeHTTPS)
 		for _, header := range http.HTTPHeaders {
-			c.is(headerName, header.Name, at, "httpGet.httpHeaders")
+			c.requireFormat(headerName, header.Name, at, "httpGet.httpHeaders")
 		}
 	}
 }

@@ -22,7 +22,7 @@ func (c *checker) rules(rules []rbacv1.PolicyRule, namespaced bool) {
 func (c *checker) binding(role rbacv1.RoleRef, subjects []rbacv1.Subject, namespaced bool) {
 	at := field.NewPath("roleRef")
 	oneOf(c, role.APIGroup, at, "apiGroup", "", rbacv1.GroupName)
-	c.is(pathSegment, role.Name, at, "name")
+	c.requireFormat(pathSegment, role.Name, at, "name")
 	if role.Kind != "Role" || !namespaced {
 		oneOf(c, role.Kind, at, "kind", "ClusterRole")
 	}
@@ -30,7 +30,7 @@ func (c *checker) binding(role rbacv1.RoleRef, subjects []rbacv1.Subject, namesp
 		at := field.NewPath("subjects").Index(i)
 		oneOf(c, s.Kind, at, "kind", rbacv1.ServiceAccountKind, rbacv1.UserKind, rbacv1.GroupKind)
 		if s.Kind == rbacv1.ServiceAccountKind {
-			c.is(dnsSubdomain, s.Name, at, "name")
+			c.requireFormat(dnsSubdomain, s.Name, at, "name")
 			c.must(s.APIGroup == "", at, "apiGroup", "must be empty for a ServiceAccount")
 			c.required(namespaced || s.Namespace != "", at, "namespace")
 		} else {

@@ -33,10 +33,10 @@ func (c *checker) podResources(at *field.Path, p *corev1.PodSpec) {
 	names := map[string]bool{}
 	for i, claim := range p.ResourceClaims {
 		at := at.Child("resourceClaims").Index(i)
-		c.is(dnsLabel, claim.Name, at, "name")
+		c.requireFormat(dnsLabel, claim.Name, at, "name")
 		unique(c, names, claim.Name, at, "name")
 		if name := cmp.Or(claim.ResourceClaimName, claim.ResourceClaimTemplateName); name != nil {
-			c.is(dnsSubdomain, *name, at, "")
+			c.requireFormat(dnsSubdomain, *name, at, "")
 		}
 		c.exactlyOne(&claim, at, "resourceClaimName and resourceClaimTemplateName")
 	}

@@ -14,7 +14,7 @@ func (c *checker) route(o *kube.Object) {
 	at := field.NewPath("spec")
 	for _, key := range []string{"host", "hostnames"} {
 		o.Node.Each([]string{"spec", key}, func(host *yamltree.Node) {
-			c.is(dnsSubdomain, strings.TrimPrefix(host.Text, "*."), at, key)
+			c.requireFormat(dnsSubdomain, strings.TrimPrefix(host.Text, "*."), at, key)
 		})
 	}
 	for i, parent := range o.Node.Items("spec", "parentRefs") {

@@ -12,18 +12,18 @@ import (
 
 func (c *checker) budget(at *field.Path, s *policyv1.PodDisruptionBudgetSpec) {
 	c.must(s.MinAvailable == nil || s.MaxUnavailable == nil, at, "", "has minAvailable and maxUnavailable; keep one")
-	c.count(s.MinAvailable, 0, true, at, "minAvailable")
-	c.count(s.MaxUnavailable, 0, true, at, "maxUnavailable")
+	c.intOrPercent(s.MinAvailable, 0, true, at, "minAvailable")
+	c.intOrPercent(s.MaxUnavailable, 0, true, at, "maxUnavailable")
 	c.selector(s.Selector, at, "selector")
-	oneOfSet(c, s.UnhealthyPodEvictionPolicy, at, "unhealthyPodEvictionPolicy", policyv1.AlwaysAllow,
+	oneOfIfPresent(c, s.UnhealthyPodEvictionPolicy, at, "unhealthyPodEvictionPolicy", policyv1.AlwaysAllow,
 		policyv1.IfHealthyBudget)
 }
 
 func (c *checker) scaleRange(
 	at *field.Path, target autoscalingv2.CrossVersionObjectReference, fewest *int32, most int32,
 ) {
-	c.is(pathSegment, target.Kind, at, "scaleTargetRef.kind")
-	c.is(pathSegment, target.Name, at, "scaleTargetRef.name")
+	c.requireFormat(pathSegment, target.Kind, at, "scaleTargetRef.kind")
+	c.requireFormat(pathSegment, target.Name, at, "scaleTargetRef.name")
 	c.must(target.Kind == "ReplicationController" || strings.Count(target.APIVersion, "/") == 1, at,
 		"scaleTargetRef.apiVersion", "must be GROUP/VERSION, such as apps/v1")
 	atLeast(c, fewest, 1, at, "minReplicas")
@@ -43,7 +43,7 @@ func (c *checker) autoscaler(at *field.Path, s *autoscalingv2.HorizontalPodAutos
 
 func (c *checker) metric(at *field.Path, m *autoscalingv2.MetricSpec) {
 	oneOf(c, m.Type, at, "type", "Resource", "ContainerResource", "Pods", "Object", "External")
-	sources := set(m)
+	sources := nonNilFields(m)
 	hasItsSource := len(sources) == 1 && strings.EqualFold(sources[0], string(m.Type))
 	c.must(hasItsSource, at, "", "needs the one source that its type names")
 	if !hasItsSource {
@@ -57,14 +57,14 @@ func (c *checker) metric(at *field.Path, m *autoscalingv2.MetricSpec) {
 	case m.ContainerResource != nil:
 		c.must(isStandardResource(string(m.ContainerResource.Name)) || isExtendedResource(string(m.ContainerResource.Name)),
 			at, "name", "must be a resource such as cpu")
-		c.is(dnsLabel, m.ContainerResource.Container, at, "container")
+		c.requireFormat(dnsLabel, m.ContainerResource.Container, at, "container")
 		c.resourceTarget(at, m.ContainerResource.Target)
 	case m.Pods != nil:
 		c.namedTarget(at, m.Pods.Metric, m.Pods.Target)
 		c.required(m.Pods.Target.AverageValue != nil, at, "target.averageValue")
 	case m.Object != nil:
-		c.is(pathSegment, m.Object.DescribedObject.Kind, at, "describedObject.kind")
-		c.is(pathSegment, m.Object.DescribedObject.Name, at, "describedObject.name")
+		c.requireFormat(pathSegment, m.Object.DescribedObject.Kind, at, "describedObject.kind")
+		c.requireFormat(pathSegment, m.Object.DescribedObject.Name, at, "describedObject.name")
 		c.namedTarget(at, m.Object.Metric, m.Object.Target)
 	case m.External != nil:
 		c.namedTarget(at, m.External.Metric, m.External.Target)
@@ -81,7 +81,7 @@ func (c *checker) resourceTarget(at *field.Path, t autoscalingv2.MetricTarget) {
 
 func (c *checker) namedTarget(at *field.Path, metric autoscalingv2.MetricIdentifier, t autoscalingv2.MetricTarget) {
 	c.target(at, t)
-	c.is(pathSegment, metric.Name, at, "metric.name")
+	c.requireFormat(pathSegment, metric.Name, at, "metric.name")
 	c.must(t.Value != nil || t.AverageValue != nil, at, "target", "needs value or averageValue")
 }
 
@@ -98,7 +98,7 @@ func (c *checker) scalingRules(at *field.Path, r *autoscalingv2.HPAScalingRules)
 		return
 	}
 	within(c, r.StabilizationWindowSeconds, 0, 3600, at, "stabilizationWindowSeconds")
-	oneOfSet(c, r.SelectPolicy, at, "selectPolicy", "Max", "Min", "Disabled")
+	oneOfIfPresent(c, r.SelectPolicy, at, "selectPolicy", "Max", "Min", "Disabled")
 	c.must(r.Policies == nil || len(r.Policies) > 0, at, "policies", "must not be empty")
 	for i, p := range r.Policies {
 		at := at.Child("policies").Index(i)

@@ -23,9 +23,9 @@ func (c *checker) scheduling(at *field.Path, p *corev1.PodSpec) {
 		atLeast(c, s.MinDomains, 1, at, "minDomains")
 		c.must(s.MinDomains == nil || s.WhenUnsatisfiable == corev1.DoNotSchedule, at, "minDomains",
 			"needs whenUnsatisfiable: DoNotSchedule")
-		oneOfSet(c, s.NodeAffinityPolicy, at, "nodeAffinityPolicy", corev1.NodeInclusionPolicyHonor,
+		oneOfIfPresent(c, s.NodeAffinityPolicy, at, "nodeAffinityPolicy", corev1.NodeInclusionPolicyHonor,
 			corev1.NodeInclusionPolicyIgnore)
-		oneOfSet(c, s.NodeTaintsPolicy, at, "nodeTaintsPolicy", corev1.NodeInclusionPolicyHonor,
+		oneOfIfPresent(c, s.NodeTaintsPolicy, at, "nodeTaintsPolicy", corev1.NodeInclusionPolicyHonor,
 			corev1.NodeInclusionPolicyIgnore)
 		c.selector(s.LabelSelector, at, "labelSelector")
 		c.labelKeys(at, s.MatchLabelKeys, s.LabelSelector)
@@ -49,7 +49,7 @@ func (c *checker) scheduling(at *field.Path, p *corev1.PodSpec) {
 
 func (c *checker) labelKeys(at *field.Path, keys []string, selector *metav1.LabelSelector) {
 	for _, key := range keys {
-		c.is(labelKey, key, at, "matchLabelKeys")
+		c.requireFormat(labelKey, key, at, "matchLabelKeys")
 		c.must(selector != nil, at, "matchLabelKeys", "needs a labelSelector")
 	}
 }
@@ -65,7 +65,7 @@ func (c *checker) toleration(at *field.Path, t corev1.Toleration) {
 		c.must(t.Value == "", at, "value", "must be empty with operator Exists")
 	} else {
 		c.must(t.Key != "", at, "operator", "must be Exists where there is no key")
-		c.is(labelValue, t.Value, at, "value")
+		c.requireFormat(labelValue, t.Value, at, "value")
 	}
 }
 
@@ -92,7 +92,7 @@ func (c *checker) nodeAffinity(at *field.Path, a *corev1.NodeAffinity) {
 func (c *checker) nodeTerm(at *field.Path, term corev1.NodeSelectorTerm, checkValues bool) {
 	for i, r := range term.MatchExpressions {
 		at := at.Child("matchExpressions").Index(i)
-		c.is(labelKey, r.Key, at, "key")
+		c.requireFormat(labelKey, r.Key, at, "key")
 		oneOf(c, r.Operator, at, "operator", "In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt")
 		switch r.Operator {
 		case corev1.NodeSelectorOpIn, corev1.NodeSelectorOpNotIn:
@@ -104,7 +104,7 @@ func (c *checker) nodeTerm(at *field.Path, term corev1.NodeSelectorTerm, checkVa
 		}
 		for _, value := range r.Values {
 			if checkValues {
-				c.is(labelValue, value, at, "values")
+				c.requireFormat(labelValue, value, at, "values")
 			}
 		}
 	}
@@ -120,12 +120,12 @@ func (c *checker) podAffinity(
 	at *field.Path, required []corev1.PodAffinityTerm, preferred []corev1.WeightedPodAffinityTerm,
 ) {
 	check := func(at *field.Path, term corev1.PodAffinityTerm) {
-		c.is(labelKey, term.TopologyKey, at, "topologyKey")
+		c.requireFormat(labelKey, term.TopologyKey, at, "topologyKey")
 		c.selector(term.LabelSelector, at, "labelSelector")
 		c.labelKeys(at, slices.Concat(term.MatchLabelKeys, term.MismatchLabelKeys), term.LabelSelector)
 		c.selector(term.NamespaceSelector, at, "namespaceSelector")
 		for _, namespace := range term.Namespaces {
-			c.is(dnsLabel, namespace, at, "namespaces")
+			c.requireFormat(dnsLabel, namespace, at, "namespaces")
 		}
 	}
 	for i, term := range required {

@@ -22,7 +22,7 @@ func (c *checker) podSecurity(at *field.Path, p *corev1.PodSpec) {
 	c.must(!isWindows(p) ||
 		(s.RunAsUser == nil && s.RunAsGroup == nil && s.FSGroup == nil && s.SeccompProfile == nil &&
 			s.SELinuxOptions == nil), at, "", "has Linux settings in a Windows pod")
-	oneOfSet(c, s.SELinuxChangePolicy, at, "seLinuxChangePolicy", corev1.SELinuxChangePolicyRecursive,
+	oneOfIfPresent(c, s.SELinuxChangePolicy, at, "seLinuxChangePolicy", corev1.SELinuxChangePolicyRecursive,
 		corev1.SELinuxChangePolicyMountOption)
 	c.unixID(s.RunAsUser, at, "runAsUser")
 	c.unixID(s.RunAsGroup, at, "runAsGroup")
@@ -30,14 +30,14 @@ func (c *checker) podSecurity(at *field.Path, p *corev1.PodSpec) {
 	for _, group := range s.SupplementalGroups {
 		c.unixID(&group, at, "supplementalGroups")
 	}
-	oneOfSet(c, s.FSGroupChangePolicy, at, "fsGroupChangePolicy", corev1.FSGroupChangeAlways,
+	oneOfIfPresent(c, s.FSGroupChangePolicy, at, "fsGroupChangePolicy", corev1.FSGroupChangeAlways,
 		corev1.FSGroupChangeOnRootMismatch)
-	oneOfSet(c, s.SupplementalGroupsPolicy, at, "supplementalGroupsPolicy", corev1.SupplementalGroupsPolicyMerge,
+	oneOfIfPresent(c, s.SupplementalGroupsPolicy, at, "supplementalGroupsPolicy", corev1.SupplementalGroupsPolicyMerge,
 		corev1.SupplementalGroupsPolicyStrict)
 	names := map[string]bool{}
 	for i, sysctl := range s.Sysctls {
 		at := at.Child("sysctls").Index(i)
-		c.is(dnsSubdomain, strings.NewReplacer("_", "-", "/", ".").Replace(sysctl.Name), at, "name")
+		c.requireFormat(dnsSubdomain, strings.NewReplacer("_", "-", "/", ".").Replace(sysctl.Name), at, "name")
 		unique(c, names, sysctl.Name, at, "name")
 		c.must(!p.HostNetwork || !strings.HasPrefix(sysctl.Name, "net."), at, "name",
 			"cannot be a network setting under hostNetwork")
@@ -57,7 +57,7 @@ func (c *checker) containerSecurity(at *field.Path, s *corev1.SecurityContext, p
 		"Unmasked needs hostUsers: false")
 	c.unixID(s.RunAsUser, at, "runAsUser")
 	c.unixID(s.RunAsGroup, at, "runAsGroup")
-	oneOfSet(c, s.ProcMount, at, "procMount", corev1.DefaultProcMount, corev1.UnmaskedProcMount)
+	oneOfIfPresent(c, s.ProcMount, at, "procMount", corev1.DefaultProcMount, corev1.UnmaskedProcMount)
 	admin := s.Capabilities != nil && slices.Contains(s.Capabilities.Add, "CAP_SYS_ADMIN")
 	c.must(ptr.Deref(s.AllowPrivilegeEscalation, true) || (!ptr.Deref(s.Privileged, false) && !admin), at,
 		"allowPrivilegeEscalation",

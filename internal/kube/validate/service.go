@@ -21,7 +21,7 @@ func (c *checker) service(at *field.Path, s *corev1.ServiceSpec) {
 		corev1.ServiceTypeLoadBalancer, corev1.ServiceTypeExternalName)
 	c.must(!headless || !onNodes, at, "clusterIP", "cannot be None for a NodePort or LoadBalancer")
 	if s.Type == corev1.ServiceTypeExternalName {
-		c.is(dnsSubdomain, strings.TrimSuffix(s.ExternalName, "."), at, "externalName")
+		c.requireFormat(dnsSubdomain, strings.TrimSuffix(s.ExternalName, "."), at, "externalName")
 		c.must(s.ClusterIP == "" && len(s.IPFamilies) == 0 && s.IPFamilyPolicy == nil, at, "type",
 			"ExternalName cannot go with clusterIP or IP families")
 	} else {
@@ -55,11 +55,11 @@ func (c *checker) service(at *field.Path, s *corev1.ServiceSpec) {
 	c.must(s.HealthCheckNodePort == 0 ||
 		(balanced && s.ExternalTrafficPolicy == corev1.ServiceExternalTrafficPolicyLocal), at, "healthCheckNodePort",
 		"is for a LoadBalancer with externalTrafficPolicy Local")
-	oneOfSet(c, s.InternalTrafficPolicy, at, "internalTrafficPolicy", corev1.ServiceInternalTrafficPolicyCluster,
+	oneOfIfPresent(c, s.InternalTrafficPolicy, at, "internalTrafficPolicy", corev1.ServiceInternalTrafficPolicyCluster,
 		corev1.ServiceInternalTrafficPolicyLocal)
-	oneOfSet(c, s.IPFamilyPolicy, at, "ipFamilyPolicy", corev1.IPFamilyPolicySingleStack,
+	oneOfIfPresent(c, s.IPFamilyPolicy, at, "ipFamilyPolicy", corev1.IPFamilyPolicySingleStack,
 		corev1.IPFamilyPolicyPreferDualStack, corev1.IPFamilyPolicyRequireDualStack)
-	oneOfSet(c, s.TrafficDistribution, at, "trafficDistribution", "PreferClose", "PreferSameZone", "PreferSameNode")
+	oneOfIfPresent(c, s.TrafficDistribution, at, "trafficDistribution", "PreferClose", "PreferSameZone", "PreferSameNode")
 	c.servicePorts(at.Child("ports"), s)
 }
 
@@ -70,7 +70,7 @@ func (c *checker) servicePorts(at *field.Path, s *corev1.ServiceSpec) {
 		at := at.Index(i)
 		protocol := cmp.Or(p.Protocol, corev1.ProtocolTCP)
 		if p.Name != "" || len(s.Ports) > 1 {
-			c.is(dnsLabel, p.Name, at, "name")
+			c.requireFormat(dnsLabel, p.Name, at, "name")
 			unique(c, names, p.Name, at, "name")
 		}
 		c.portNumber(p.Port, at, "port")
@@ -82,7 +82,7 @@ func (c *checker) servicePorts(at *field.Path, s *corev1.ServiceSpec) {
 			c.port(p.TargetPort, at, "targetPort")
 		}
 		if p.AppProtocol != nil {
-			c.is(labelKey, *p.AppProtocol, at, "appProtocol")
+			c.requireFormat(labelKey, *p.AppProtocol, at, "appProtocol")
 		}
 		if p.NodePort != 0 {
 			c.must(s.Type != "" && s.Type != corev1.ServiceTypeClusterIP, at, "nodePort", "is for a NodePort or LoadBalancer")
@@ -95,5 +95,5 @@ func (c *checker) servicePorts(at *field.Path, s *corev1.ServiceSpec) {
 }
 
 func (c *checker) cidr(value string, at *field.Path) {
-	c.library(validation.IsValidCIDRForLegacyField(at, value, false, nil))
+	c.addFieldErrors(validation.IsValidCIDRForLegacyField(at, value, false, nil))
 }

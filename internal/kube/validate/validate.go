@@ -34,7 +34,7 @@ func All(objects []*kube.Object, graph *refs.Graph, variableAdvice string) diag.
 		}
 		return waive(o, withVariables(o, variableAdvice, armed), armed)
 	})
-	return append(problems, workable(objects, graph)...)
+	return append(problems, runtimeProblems(objects, graph)...)
 }
 
 // waive honours an object's opt-out, but not while a mistake could get a StatefulSet deleted.
@@ -52,8 +52,8 @@ func waive(o *kube.Object, problems diag.List, armed bool) diag.List {
 	return problems
 }
 
-// Early notes that o is valid if typed, which it was just made from, passes. Unless it changes, All skips it.
-func Early(o *kube.Object, typed kube.Typed) {
+// RememberIfValid notes that o is valid if typed, which it was just made from, passes. Unless it changes, All skips it.
+func RememberIfValid(o *kube.Object, typed kube.Typed) {
 	var c checker
 	c.metadata(o, typed)
 	c.body(typed)
@@ -83,7 +83,7 @@ func one(o *kube.Object) diag.List {
 	if typed == nil && o.Owner != nil {
 		c.route(o)
 	}
-	return append(problems, o.Place(c.problems)...)
+	return append(problems, o.AddLocations(c.problems)...)
 }
 
 func (c *checker) body(typed kube.Typed) {

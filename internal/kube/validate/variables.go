@@ -77,7 +77,7 @@ func apartFromVariables(o *kube.Object) diag.List {
 		}
 	}
 	problems := slices.DeleteFunc(one(&standIn), func(p diag.Problem) bool { return isAboutVariable(o, p) })
-	return o.Place(problems)
+	return o.AddLocations(problems)
 }
 
 // standInOfOtherType returns a value for a field that takes no word: a number, a quantity, base64 or a boolean.

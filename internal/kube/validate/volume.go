@@ -12,8 +12,8 @@ import (
 )
 
 func (c *checker) volume(at *field.Path, v *corev1.Volume) {
-	c.is(dnsLabel, v.Name, at, "name")
-	sources := set(&v.VolumeSource)
+	c.requireFormat(dnsLabel, v.Name, at, "name")
+	sources := nonNilFields(&v.VolumeSource)
 	if len(sources) > 1 {
 		c.fail(at, "has %s; keep one", strings.Join(sources, " and "))
 	}
@@ -35,15 +35,15 @@ func (c *checker) volume(at *field.Path, v *corev1.Volume) {
 			"must not be negative")
 	case v.HostPath != nil:
 		c.must(v.HostPath.Path != "" && !climbs(v.HostPath.Path), at, "hostPath.path", "must be a path with no ..")
-		oneOfSet(c, v.HostPath.Type, at, "hostPath.type", "", "DirectoryOrCreate", "Directory", "FileOrCreate", "File",
+		oneOfIfPresent(c, v.HostPath.Type, at, "hostPath.type", "", "DirectoryOrCreate", "Directory", "FileOrCreate", "File",
 			"Socket", "CharDevice", "BlockDevice")
 	case v.NFS != nil:
 		c.required(v.NFS.Server != "", at, "nfs.server")
 		c.must(path.IsAbs(v.NFS.Path), at, "nfs.path", "must be an absolute path")
 	case v.CSI != nil:
-		c.is(dnsSubdomain, strings.ToLower(v.CSI.Driver), at, "csi.driver")
+		c.requireFormat(dnsSubdomain, strings.ToLower(v.CSI.Driver), at, "csi.driver")
 		if ref := v.CSI.NodePublishSecretRef; ref != nil {
-			c.is(dnsSubdomain, ref.Name, at, "csi.nodePublishSecretRef.name")
+			c.requireFormat(dnsSubdomain, ref.Name, at, "csi.nodePublishSecretRef.name")
 		}
 	case v.Ephemeral != nil:
 		c.required(v.Ephemeral.VolumeClaimTemplate != nil, at, "ephemeral.volumeClaimTemplate")
@@ -115,7 +115,7 @@ func (c *checker) projected(at *field.Path, p *corev1.ProjectedVolumeSource) {
 	for i := range p.Sources {
 		at := at.Child("sources").Index(i)
 		s := &p.Sources[i]
-		c.must(len(set(s)) <= 1, at, "", "has several sources; give each an item of its own")
+		c.must(len(nonNilFields(s)) <= 1, at, "", "has several sources; give each an item of its own")
 		switch {
 		case s.ConfigMap != nil:
 			c.required(s.ConfigMap.Name != "", at, "configMap.name")

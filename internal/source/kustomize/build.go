@@ -47,7 +47,7 @@ func (b *Builder) Build(dir string) source.Input {
 	withSchema(func(has schema) (needs schema) {
 		g = b.newGuard(has)
 		in = g.build(dir)
-		return g.needs
+		return g.neededSchema
 	})
 	if !in.Problems.Failed() {
 		overlay.Load(dir, b.ReadDocuments).Apply(&in)

@@ -22,8 +22,8 @@ import (
 type guard struct {
 	filesys.FileSystem
 	builder *Builder
-	// has is the schema that is loaded. Once the run needs more, it is given up.
-	has, needs schema
+	// The run aborts if it turns out to need a fuller schema than the loaded one.
+	loadedSchema, neededSchema schema
 	// depth counts the plugin directories that led here.
 	depth int
 
@@ -36,7 +36,7 @@ type guard struct {
 	// texts holds the inline patches, and docs the documents of every file and patch.
 	texts []string
 	docs  []*yamltree.Node
-	// configurations holds the files that may teach name references.
+	// configurations holds the files listed under configurations, which may define nameReference rules.
 	configurations map[string]bool
 
 	// top is the overlay's own kustomization, and all holds every one that it reaches.
@@ -52,7 +52,7 @@ type guard struct {
 
 func (b *Builder) newGuard(has schema) *guard {
 	return &guard{
-		FileSystem: filesys.MakeFsOnDisk(), builder: b, has: has,
+		FileSystem: filesys.MakeFsOnDisk(), builder: b, loadedSchema: has,
 		kustomizations: map[string]string{}, raw: map[string]bool{}, configurations: map[string]bool{},
 		sources: map[[2]string][]kube.Source{}, nameRules: map[string][]kinds.Reference{},
 	}
@@ -81,7 +81,7 @@ func (b *Builder) read(path string) (*file, error) {
 			return f, nil
 		}
 		f.data, err = yamltree.UTF8(data)
-		// kustomize cannot read every JSON file, nor the slips that are only warnings.
+		// kustomize cannot read every JSON file, nor the YAML that render accepts with a warning.
 		if json.Valid(f.data) || f.problems != nil {
 			f.data = asYAML(f.docs)
 		}
@@ -150,7 +150,7 @@ func (g *guard) ReadFile(path string) ([]byte, error) {
 		g.remember(f.name, f.docs)
 		return data, nil
 	}
-	if g.needs > g.has || g.problems[before:].Failed() {
+	if g.neededSchema > g.loadedSchema || g.problems[before:].Failed() {
 		return nil, errRefused
 	}
 	return data, nil

@@ -20,7 +20,7 @@ func (g *guard) kustomization(dir string, f *file) []byte {
 	if isTop {
 		g.top = k
 	}
-	g.needs = max(g.needs, g.schemaFor(dir, k))
+	g.neededSchema = max(g.neededSchema, g.schemaFor(dir, k))
 	for _, key := range []string{"helmCharts", "helmChartInflationGenerator"} {
 		if len(k.Items(key)) > 0 {
 			g.errorf(kube.Source{File: f.name, Node: k.Get(key)}, "%s needs the Helm plugin, which render does not run; "+

@@ -32,7 +32,7 @@ func (g *guard) plugins(dir, name string, list *yamltree.Node, mayRender bool) (
 					"but not here; list the function last")
 			default:
 				builtins = append(builtins, config)
-				g.needs = max(g.needs, builtInSchema) // it may be a patch
+				g.neededSchema = max(g.neededSchema, builtInSchema) // it may be a patch
 				g.noteFiles(dir, config)
 				g.checkSecretFiles(dir, name, config)
 				g.checkPatchPaths(name, config)
@@ -57,7 +57,7 @@ func (g *guard) pluginConfigs(dir string, entry kube.Source) []*yamltree.Node {
 	}
 	target := filepath.Join(dir, entry.Node.Text)
 	if g.IsDir(target) {
-		inner := g.builder.newGuard(g.has)
+		inner := g.builder.newGuard(g.loadedSchema)
 		inner.depth = g.depth + 1
 		if inner.depth > maxPluginDepth {
 			g.errorf(entry, "plugin directories list each other in a cycle")
@@ -65,7 +65,7 @@ func (g *guard) pluginConfigs(dir string, entry kube.Source) []*yamltree.Node {
 		}
 		configs, _ := inner.run(target)
 		g.problems = append(g.problems, inner.problems...)
-		g.needs = max(g.needs, inner.needs)
+		g.neededSchema = max(g.neededSchema, inner.neededSchema)
 		return configs
 	}
 	f, err := g.builder.read(target)

@@ -37,7 +37,8 @@ func compareSpelling(built *yamltree.Node, sources []*yamltree.Node) {
 		return
 	}
 	if typed := sources[len(sources)-1].Text; mayBeRespelt(built) && typed != built.Text {
-		built.Rewritten = built.Rewritten || strings.EqualFold(typed, built.Text) || typed+"T00:00:00Z" == built.Text
+		built.RespeltByKustomize = built.RespeltByKustomize || strings.EqualFold(typed, built.Text) ||
+			typed+"T00:00:00Z" == built.Text
 	}
 	for i, kid := range built.Kids {
 		below := make([]*yamltree.Node, len(sources))

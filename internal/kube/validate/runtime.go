@@ -16,9 +16,9 @@ import (
 // longestStatefulSetName leaves room for the revision hash in a 63-character label.
 const longestStatefulSetName = 52
 
-// workable finds what the server accepts but cannot work. It is an error in what render generated,
+// runtimeProblems finds what the server accepts but cannot work. It is an error in what render generated,
 // and a warning in other people's manifests.
-func workable(objects []*kube.Object, graph *refs.Graph) diag.List {
+func runtimeProblems(objects []*kube.Object, graph *refs.Graph) diag.List {
 	scalers := graph.Autoscalers(objects)
 	pods := refs.NewPods(objects)
 	return parallel.Concat(objects, func(o *kube.Object) (problems diag.List) {

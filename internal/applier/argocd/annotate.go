@@ -59,25 +59,3 @@ func writeWave(o *kube.Object) diag.List {
 	o.Annotate(api.ArgoSyncWave, strconv.Itoa(o.Wave))
 	return nil
 }
-
-// markForce leaves Replace=true out unless it is asked for: with it, Argo CD recreates the object on every sync.
-func markForce(o *kube.Object) (problems diag.List) {
-	everySync := o.Handling.ForceOnEverySync
-	if o.Handling.Disarm {
-		everySync = everySync || hasOption(o, replace)
-		removeOptions(o, force, replace)
-	}
-	if !o.Handling.Force {
-		return nil
-	}
-	for _, option := range []string{noForce, serverSide} {
-		if o.IsArmed() && hasOption(o, option) {
-			problems = append(problems, applier.DefeatsArming(o, api.ArgoSyncOptions, option)...)
-		}
-	}
-	addOptions(o, force, clientSide) // Argo CD cannot force under server-side apply
-	if everySync {
-		addOptions(o, replace)
-	}
-	return problems
-}

@@ -24,12 +24,12 @@ func compareAsIs(before, after source.Input) ([]review.Change, diag.List) {
 	}
 	isShared := func(c yamltree.Chunk) bool { return shared[string(c.Text)] }
 	isOwn := func(c yamltree.Chunk) bool { return !isShared(c) }
-	before = with(before, parseSome(before, isOwn))
-	after = with(after, parseSome(after, isOwn))
+	before = joinInputs(before, parseSome(before, isOwn))
+	after = joinInputs(after, parseSome(after, isOwn))
 	if review.NeedsContext(before.Objects, after.Objects) {
 		context := parseSome(after, isShared)
-		before = with(before, context)
-		after = with(after, context)
+		before = joinInputs(before, context)
+		after = joinInputs(after, context)
 	}
 	oldSide, problems := review.AsIs(before)
 	newSide, more := review.AsIs(after)
@@ -44,7 +44,7 @@ func hasSubdirectories(layout string) bool {
 	return appliers.New(appliers.Settings{Layout: layout}).Chosen().OwnsDir != nil
 }
 
-func with(in, more source.Input) source.Input { return source.Join("", []source.Input{in, more}) }
+func joinInputs(in, more source.Input) source.Input { return source.Join("", []source.Input{in, more}) }
 
 // sharedTexts returns the documents that render wrote and that each side has once.
 func sharedTexts(before, after source.Input) map[string]bool {

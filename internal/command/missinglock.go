@@ -15,7 +15,7 @@ import (
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
-// compareWithOutput takes the output directory for the lock of a target that has none, as after a rename of its PATH.
+// compareWithOutput uses the previous output in place of a missing lock, as after a rename of its PATH.
 func compareWithOutput(t target, objects []*kube.Object) (problems diag.List) {
 	before := storageIn(t.out)
 	if before == nil {
@@ -48,7 +48,8 @@ func compareWithOutput(t target, objects []*kube.Object) (problems diag.List) {
 	return problems
 }
 
-// storageIn returns the StatefulSets and claims that render has written to dir. Writing dir reports any fault in it.
+// storageIn returns the StatefulSets and claims that render has written to dir.
+// Errors are left for the write to report.
 func storageIn(dir string) (objects []*kube.Object) {
 	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || (entry.IsDir() && path != dir && !appliers.IsLayoutDir(entry.Name())) {

@@ -9,8 +9,8 @@ import (
 	"render.gitops.dev/render/internal/yamltree"
 )
 
-// warnOfSlips names what is valid, but seldom what was meant.
-func (b *builder) warnOfSlips() {
+// warnOfLikelyMistakes names what is valid, but seldom what was meant.
+func (b *builder) warnOfLikelyMistakes() {
 	tiny := func(field string, amount *resource.Quantity) {
 		if amount != nil && amount.Sign() > 0 && amount.CmpInt64(1<<20) < 0 {
 			b.warnf(field, "%s is under a megabyte; did you mean a unit such as Mi or Gi?", amount)
