@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,18 +14,39 @@ import (
 // run executes one command line, and returns its exit code.
 func run(c *console, args []string) int {
 	root := rootCommand(c)
+	if len(args) > 0 && args[0] == "--version" {
+		args = []string{"version"}
+	}
 	root.SetArgs(args)
-	err := root.Execute()
+	err := checkFirstWord(root, args)
+	if err == nil {
+		err = root.Execute()
+	}
 	if err != nil {
 		c.finish(outcome{problems: diag.From(err)})
 	}
 	return c.exitCode
 }
 
+// checkFirstWord names a mistyped command. cobra would complain of that command's flags first.
+func checkFirstWord(root *cobra.Command, args []string) error {
+	known := append(commandNames(root), "-h", "--help", cobra.ShellCompRequestCmd, cobra.ShellCompNoDescRequestCmd)
+	if len(args) == 0 || slices.Contains(known, args[0]) {
+		return nil
+	}
+	return refuseUnknownCommand(root, args)
+}
+
+func commandNames(parent *cobra.Command) (names []string) {
+	for _, cmd := range parent.Commands() {
+		names = append(names, cmd.Name())
+	}
+	return names
+}
+
 func rootCommand(c *console) *cobra.Command {
 	cobra.EnableCommandSorting = false
 	cobra.MousetrapHelpText = ""
-	var wantsVersion bool
 	root := &cobra.Command{
 		Use: "render",
 		Long: `render turns Workloads and other manifests into ordered, hashed manifests for Argo CD, Flux or the CVO.
@@ -38,18 +60,13 @@ Exit 0 is success, 1 is a finding of check or diff, and 2 is bad input or usage.
 		SilenceUsage:  true,
 		Args:          refuseUnknownCommand,
 		RunE: func(root *cobra.Command, _ []string) error {
-			switch {
-			case wantsVersion:
-				c.finish(versionOutcome())
-			case isTerminal(c.stdin):
+			if isTerminal(c.stdin) {
 				return root.Help()
-			default:
-				c.finish(outcome{problems: command.Function(c.stdin, c.stdout)})
 			}
+			c.finish(outcome{problems: command.Function(c.stdin, c.stdout)})
 			return nil
 		},
 	}
-	root.Flags().BoolVar(&wantsVersion, "version", false, "print the version")
 	root.SetOut(c.stdout)
 	root.SetErr(c.stderr)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
@@ -75,10 +92,7 @@ func addHelpAndCompletion(root *cobra.Command) {
 		switch cmd.Name() {
 		case "help":
 			cmd.Example = "  render help build"
-			cmd.Args = func(_ *cobra.Command, args []string) error {
-				_, unknown, _ := root.Find(args) // it returns the root for a name that no command has
-				return refuseUnknownCommand(root, unknown)
-			}
+			cmd.Args = func(_ *cobra.Command, args []string) error { return checkFirstWord(root, args) }
 		case "completion":
 			cmd.Example = "  source <(render completion bash)\n  render completion zsh --help"
 			cmd.Args = refuseUnknownCommand
@@ -91,10 +105,7 @@ func refuseUnknownCommand(parent *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil
 	}
-	var names []string
-	for _, cmd := range parent.Commands() {
-		names = append(names, cmd.Name())
-	}
+	names := commandNames(parent)
 	if nearest := diag.Nearest(args[0], names); nearest != "" {
 		return fmt.Errorf("unknown command %q; did you mean %q?", args[0], nearest)
 	}

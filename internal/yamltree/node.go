@@ -32,7 +32,9 @@ type Node struct {
 	RespeltByKustomize bool
 	// IsQuantity says that Compare takes Text as an amount, so that 1Gi and 1024Mi are the same.
 	IsQuantity bool
-	Line       int32
+	// keepsSpelling has the writer print a number or boolean as it was typed.
+	keepsSpelling bool
+	Line          int32
 	// Key is the node's name in its parent Map.
 	Key  string
 	Text string

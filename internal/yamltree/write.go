@@ -11,6 +11,11 @@ import (
 // read back the same under YAML 1.1 and 1.2. No YAML library promises both.
 func (n *Node) AppendYAML(out []byte) []byte { return appendKids(out, n, 0) }
 
+// KeepSpelling has AppendYAML write the numbers and booleans below n as they were typed: 0755, and not 493.
+func (n *Node) KeepSpelling() {
+	n.Walk(func(n *Node) { n.keepsSpelling = n.Kind == Number || n.Kind == Bool })
+}
+
 // longestKey is well under the length at which YAML demands the "? key" form.
 const longestKey = 128
 
@@ -56,6 +61,8 @@ func appendLeaf(out []byte, n *Node, indent int) []byte {
 		out = append(out, "{}"...)
 	case n.Kind == List:
 		out = append(out, "[]"...)
+	case n.keepsSpelling:
+		out = append(out, n.Text...)
 	case n.Kind != String:
 		out = append(out, n.Literal()...)
 	case fitsBlock(n.Text):

@@ -11,7 +11,7 @@ import (
 // Canonical returns an object's meaning as JSON with one spelling.
 // The object is anything that encoding/json can write: a k8s.io/api struct, a map or a json.RawMessage.
 // A k8s.io/api struct counts as its manifest: with its kind and apiVersion, and without its zero fields.
-// A Secret's data is always left out.
+// A Secret's data is always left out, so an object that has data and no known kind is an error.
 func Canonical(object any) ([]byte, error) { return appendCanonical(nil, object) }
 
 func appendCanonical(out []byte, object any) ([]byte, error) {

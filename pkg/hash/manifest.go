@@ -2,6 +2,7 @@ package hash
 
 import (
 	"cmp"
+	"errors"
 	"reflect"
 	"strings"
 
@@ -18,12 +19,14 @@ func manifestOf(object any) (*yamltree.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	removeSecretData(manifest, manifest.Str("kind"))
-	return manifest, nil
+	return manifest, removeSecretData(manifest, "")
 }
 
 func encode(object any) (*yamltree.Node, error) {
-	value := reflect.Indirect(reflect.ValueOf(object))
+	value := reflect.ValueOf(object)
+	for value.Kind() == reflect.Pointer || value.Kind() == reflect.Interface {
+		value = value.Elem()
+	}
 	if value.Kind() != reflect.Struct {
 		return yamltree.FromJSON(object)
 	}
@@ -49,14 +52,29 @@ func addTypeMeta(manifest *yamltree.Node, t reflect.Type) {
 }
 
 // removeSecretData also covers a Secret that lacks its apiVersion, and the items of a list, which may lack their kind.
-func removeSecretData(manifest *yamltree.Node, kind string) {
+func removeSecretData(manifest *yamltree.Node, kindOfList string) error {
+	kind := cmp.Or(manifest.Str("kind"), kindOfList)
+	hasData := manifest.Get("data") != nil || manifest.Get("stringData") != nil
+	if kind == "" && hasData {
+		return errors.New("an object with data and no kind may be a Secret, whose data must not be hashed; set its kind")
+	}
 	if kind == "Secret" && cmp.Or(manifest.Str("apiVersion"), "v1") == "v1" {
 		manifest.Delete("data")
 		manifest.Delete("stringData")
 	}
-	if itemKind, isList := strings.CutSuffix(kind, "List"); isList {
-		for _, item := range manifest.Items("items") {
-			removeSecretData(item, cmp.Or(item.Str("kind"), itemKind, "Secret"))
+	itemKind, isList := strings.CutSuffix(kind, "List")
+	var items []*yamltree.Node
+	switch {
+	case manifest.Is(yamltree.List):
+		items = manifest.Kids
+	case isList || kind == "":
+		items = manifest.Items("items")
+	}
+	for _, item := range items {
+		err := removeSecretData(item, itemKind)
+		if err != nil {
+			return err
 		}
 	}
+	return nil
 }

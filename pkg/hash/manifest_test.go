@@ -57,10 +57,23 @@ func TestASecretsDataIsNeverContent(t *testing.T) {
 		canonical(t, bare),
 		canonical(t, unstructured.Unstructured{Object: bare}),
 		canonical(t, corev1.SecretList{Items: []corev1.Secret{secret}}),
-		canonical(t, corev1.List{Items: []runtime.RawExtension{{Object: &secret}}}),
+		canonical(t, new(&secret)),
+		canonical(t, []map[string]any{bare}),
+		canonical(t, map[string]any{"items": []any{bare}}),
 	} {
 		if strings.Contains(form, "password") {
 			t.Errorf("got %s", form)
+		}
+	}
+	for _, kindless := range []any{
+		map[string]any{"stringData": secret.StringData},
+		[]corev1.Secret{secret},
+		struct{ corev1.Secret }{secret},
+		corev1.List{Items: []runtime.RawExtension{{Object: &secret}}},
+	} {
+		_, err := hash.Content(kindless)
+		if err == nil {
+			t.Errorf("a %T with no kind was hashed", kindless)
 		}
 	}
 }

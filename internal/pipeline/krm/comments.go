@@ -3,6 +3,7 @@ package krm
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	kyamlcomments "sigs.k8s.io/kustomize/kyaml/comments"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -44,6 +45,7 @@ func withComments(entry []byte, original *yaml.Node) []byte {
 	if err != nil {
 		return entry
 	}
+	liftFlowComments(original)
 	if err := kyamlcomments.CopyComments(yaml.NewRNode(original), yaml.NewRNode(list.Content()[0])); err != nil {
 		return entry
 	}
@@ -54,4 +56,20 @@ func withComments(entry []byte, original *yaml.Node) []byte {
 		return entry
 	}
 	return commented
+}
+
+// liftFlowComments moves a comment that follows {...} or [...] to the line above, since render writes those as blocks.
+func liftFlowComments(n *yaml.Node) {
+	for i, kid := range n.Content {
+		liftFlowComments(kid)
+		if len(kid.Content) == 0 || kid.LineComment == "" {
+			continue
+		}
+		holder := kid
+		if n.Kind == yaml.MappingNode && i > 0 {
+			holder = n.Content[i-1]
+		}
+		holder.HeadComment = strings.TrimSpace(holder.HeadComment + "\n" + kid.LineComment)
+		kid.LineComment = ""
+	}
 }

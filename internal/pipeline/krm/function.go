@@ -32,8 +32,9 @@ func Process(resourceList []byte, kustomization *overlay.Overlay, opts pipeline.
 	result, problems := pipeline.Run(&in, opts)
 	if result == nil {
 		unchanged, _ := parse(resourceList) // the render has used up the first copy
-		return answer(formatItems(unchanged.Items("items"), readComments(resourceList, unchanged)), unchanged,
-			problems), problems
+		unchanged.KeepSpelling()
+		items := formatItems(unchanged.Items("items"), readComments(resourceList, unchanged))
+		return answer(items, unchanged, problems), problems
 	}
 	var items []*yamltree.Node
 	for _, o := range append(result.Objects, local...) {
@@ -105,6 +106,7 @@ func answer(items [][]byte, request *yamltree.Node, problems diag.List) []byte {
 	if len(items) == 0 {
 		head = "apiVersion: config.kubernetes.io/v1\nkind: " + listKind + "\nitems: []\n"
 	}
+	request.Get("results").KeepSpelling()
 	parts := append([][]byte{[]byte(head)}, items...)
 	if results := slices.Concat(request.Items("results"), resultsOf(problems)); len(results) > 0 {
 		tail := yamltree.NewMap()

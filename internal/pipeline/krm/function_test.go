@@ -15,12 +15,11 @@ import (
 const request = `apiVersion: config.kubernetes.io/v1
 kind: ResourceList
 results:
-- {message: from before, severity: info}
+- {message: from before, severity: info, field: {path: a, currentValue: 1.10}}
 items:
 - apiVersion: v1
   kind: ConfigMap
-  metadata:
-    name: c
+  metadata: {name: c} # after braces
   data:
     # above
     a: "yes" # beside
@@ -47,8 +46,10 @@ func process(t *testing.T, list string) (string, response) {
 
 func TestCommentsPassThroughAndWarningsAreResults(t *testing.T) {
 	text, decoded := process(t, request)
-	if !strings.Contains(text, "# above\n") || !strings.Contains(text, `a: "yes" # beside`) {
-		t.Errorf("a comment is lost:\n%s", text)
+	for _, want := range []string{"# above\n", `a: "yes" # beside`, "# after braces\n", "currentValue: 1.10"} {
+		if !strings.Contains(text, want) {
+			t.Errorf("%q is lost:\n%s", want, text)
+		}
 	}
 	warning := decoded.Results[1]
 	if warning.Severity != framework.Warning || warning.Tags["code"] != "no-lock-entry" {
@@ -57,8 +58,8 @@ func TestCommentsPassThroughAndWarningsAreResults(t *testing.T) {
 }
 
 func TestAFailedRenderGivesBackItsItemsWithTheErrors(t *testing.T) {
-	text, decoded := process(t, strings.Replace(request, "type:", "tpye:", 1))
-	if len(decoded.Items) != 2 || decoded.Items[1].Kind != "Workload" || strings.Contains(text, "content-hash") {
+	text, decoded := process(t, strings.Replace(request, "type: StatefulSet", "tpye: 0755", 1))
+	if len(decoded.Items) != 2 || !strings.Contains(text, "tpye: 0755") || strings.Contains(text, "content-hash") {
 		t.Errorf("the items have changed:\n%s", text)
 	}
 	problem := decoded.Results[1]
