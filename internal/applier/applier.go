@@ -48,7 +48,7 @@ type Traits struct {
 type Render struct {
 	// Layout is the one that was chosen.
 	Layout string
-	// Objects may lose some in Mark, which the applier must not get.
+	// Mark may remove from Objects those that this applier must not apply.
 	Objects []*kube.Object
 	// Images holds the references that a release may replace, by name. Chosen holds the names that the user gave.
 	Images map[string]string

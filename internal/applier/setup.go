@@ -10,7 +10,7 @@ import (
 // Directory returns the content of one of an output directory's files, or nil. The name has forward slashes.
 type Directory func(name string) []byte
 
-// Setup is the part of an output directory's settings that a cluster does not survive a change of.
+// Setup holds the settings of an output directory that are unsafe to change once it is deployed.
 type Setup struct {
 	// Layout is "" for a directory that render has not written.
 	Layout string

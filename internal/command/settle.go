@@ -56,18 +56,18 @@ func (r *Runner) Settle(paths []string, flags SettleFlags) (string, diag.List) {
 		leaveBystanders(all)
 	}
 	var edits []output.Change
-	var news strings.Builder
+	var summary strings.Builder
 	for _, s := range all {
 		edits = append(edits, s.edit...)
-		news.WriteString(describe(s.lock, s.Settlement, s.edit != nil, flags.From != ""))
+		summary.WriteString(describe(s.lock, s.Settlement, s.edit != nil, flags.From != ""))
 	}
 	if err := output.Apply(nil, edits); err != nil {
 		return "", append(problems, diag.From(err)...)
 	}
 	if flags.From == "" && slices.ContainsFunc(all, func(s settled) bool { return s.Disarmed != nil }) {
-		news.WriteString(afterDisarming)
+		summary.WriteString(afterDisarming)
 	}
-	return news.String(), problems
+	return summary.String(), problems
 }
 
 func (r *Runner) settleTarget(reader *files.Reader, t target, how pipeline.SettleOptions) (settled, diag.List) {
@@ -114,7 +114,7 @@ func mixedClusters(all []settled) diag.List {
 	return nil
 }
 
-// severalAwaited refuses one word for the StatefulSets of several locks.
+// severalAwaited refuses to settle waiting StatefulSets in several locks at once.
 func severalAwaited(all []settled, flags SettleFlags) diag.List {
 	var awaited []string
 	seen := map[string]bool{}
@@ -129,7 +129,7 @@ func severalAwaited(all []settled, flags SettleFlags) diag.List {
 	if len(awaited) <= 1 || (flags.Only != nil && !namesTwo) {
 		return nil
 	}
-	return statefulset.SeveralAwaited(awaited)
+	return statefulset.RefuseSeveralAwaited(awaited)
 }
 
 // leaveBystanders keeps the other locks as they are if the user's word was about a StatefulSet in one of them.

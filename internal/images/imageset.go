@@ -72,7 +72,7 @@ func (c *Catalog) find(name, namespace string) (best *Set) {
 			s.Source.Key())
 	}
 	for i := range c.Sets {
-		if s := &c.Sets[i]; s.Source.Answers(name) && (best == nil || rank(s) < rank(best)) {
+		if s := &c.Sets[i]; s.Source.HasOrHadName(name) && (best == nil || rank(s) < rank(best)) {
 			best = s
 		}
 	}

@@ -68,8 +68,8 @@ func CutOrdinal(name string) (stem string, ordinal int, found bool) {
 // FirstOrdinal returns the number of a StatefulSet's first pod.
 func (o *Object) FirstOrdinal() int { return o.Node.Int(0, "spec", "ordinals", "start") }
 
-// TakesClaimsAlong reports whether deleting the object deletes claims.
-func (o *Object) TakesClaimsAlong() bool {
+// DeletesClaimsWhenDeleted reports whether deleting the object deletes claims.
+func (o *Object) DeletesClaimsWhenDeleted() bool {
 	return len(o.ClaimTemplates()) > 0 && o.DeletesClaims("whenDeleted")
 }
 
@@ -108,8 +108,9 @@ func (o *Object) ClaimID(template *yamltree.Node, ordinal int) ID {
 	return ID{GroupKind: kinds.Claim, Namespace: o.Namespace, Name: name}
 }
 
-// IsHeld reports whether a claim is kept from the appliers that must not change it while a StatefulSet is armed.
-func (o *Object) IsHeld() bool { return o.Annotation(api.HeldFromFlux) != "" }
+// IsHeldFromFlux reports whether a claim is kept from the appliers that must not change it while a
+// StatefulSet is armed.
+func (o *Object) IsHeldFromFlux() bool { return o.Annotation(api.HeldFromFlux) != "" }
 
 // RemovesClaimTemplate reports whether, in a change to a StatefulSet, a whole claim template goes.
 func RemovesClaimTemplate(c yamltree.Change) bool {

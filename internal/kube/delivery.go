@@ -3,7 +3,7 @@ package kube
 // Delivery is what an object's annotations tell the appliers, in no applier's terms.
 // The zero value is an ordinary object.
 type Delivery struct {
-	// Removal says that the manifest only asks for its namesake to be deleted.
+	// Removal marks a manifest that only deletes the live object with the same ID.
 	Removal bool
 	// Hook is nil unless the object is applied only on some occasions.
 	Hook *Hook

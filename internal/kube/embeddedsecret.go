@@ -12,7 +12,7 @@ import (
 
 // embeddedSecretValues returns the secret values inside an object that is not a Secret itself.
 func (o *Object) embeddedSecretValues() []string {
-	values := secretValuesIn(o.Node, deepestText)
+	values := secretValuesIn(o.Node, maxTextDepth)
 	if o.GroupKind == kinds.Template {
 		values = append(values, parameterValues(o.Node, values)...)
 	}
@@ -30,8 +30,8 @@ func parameterValues(template *yamltree.Node, secrets []string) (values []string
 	return values
 }
 
-// deepestText is how often text inside text is parsed, as for a patch inside a manifest inside a ConfigMap.
-const deepestText = 3
+// maxTextDepth is how many levels of YAML in strings are parsed, as for a patch inside a manifest inside a ConfigMap.
+const maxTextDepth = 3
 
 func secretValuesIn(root *yamltree.Node, textDepth int) (values []string) {
 	root.Walk(func(n *yamltree.Node) {

@@ -16,7 +16,7 @@ const (
 	previousKinds      = buildPrefix + "previousKinds"
 	prefixes           = buildPrefix + "prefixes"
 	suffixes           = buildPrefix + "suffixes"
-	hostPath           = buildPrefix + "path"
+	pathAnnotation     = buildPrefix + "path"
 	legacyPath         = "config.kubernetes.io/path"
 )
 
@@ -25,30 +25,31 @@ var PastAnnotations = []string{previousNames, previousNamespaces, previousKinds,
 
 var bookkeeping = []string{legacyPath, "config.kubernetes.io/index", "config.k8s.io/id", "kustomize.config.k8s.io/id"}
 
-// Past holds the annotations that a KRM host keeps on an object while it works, apart from the object's own.
-type Past map[string]string
+// KustomizeHistory holds the annotations that a KRM host keeps on an object while it works,
+// apart from the object's own.
+type KustomizeHistory map[string]string
 
-// SetPastAside moves the host's annotations from the node to o.Past.
-func (o *Object) SetPastAside() {
+// ExtractHistory moves the host's annotations from the node to o.KustomizeHistory.
+func (o *Object) ExtractHistory() {
 	for _, a := range slices.Clone(o.Annotations()) {
 		if strings.HasPrefix(a.Key, buildPrefix) || slices.Contains(bookkeeping, a.Key) {
-			if o.Past == nil {
-				o.Past = Past{}
+			if o.KustomizeHistory == nil {
+				o.KustomizeHistory = KustomizeHistory{}
 			}
-			o.Past[a.Key] = a.Text
+			o.KustomizeHistory[a.Key] = a.Text
 			o.Node.Delete("metadata", "annotations", a.Key)
 		}
 	}
 }
 
-// RestorePast puts the host's annotations back. A generated object gets path as its file.
-func (o *Object) RestorePast(path string) {
+// RestoreHistory puts the host's annotations back. A generated object gets path as its file.
+func (o *Object) RestoreHistory(path string) {
 	annotations := o.Node.Ensure("metadata", "annotations")
-	if o.Past.Path() == "" && o.Owner != nil {
-		annotations.Set(hostPath, yamltree.NewString(path))
+	if o.KustomizeHistory.Path() == "" && o.Owner != nil {
+		annotations.Set(pathAnnotation, yamltree.NewString(path))
 		annotations.Set(legacyPath, yamltree.NewString(path))
 	}
-	for key, value := range o.Past {
+	for key, value := range o.KustomizeHistory {
 		annotations.Set(key, yamltree.NewString(value))
 	}
 	if len(annotations.Kids) == 0 {
@@ -56,7 +57,7 @@ func (o *Object) RestorePast(path string) {
 	}
 }
 
-func (p Past) list(key string) []string {
+func (p KustomizeHistory) list(key string) []string {
 	if p[key] == "" {
 		return nil
 	}
@@ -64,25 +65,25 @@ func (p Past) list(key string) []string {
 }
 
 // Path returns the file that the host read the object from, or "".
-func (p Past) Path() string { return cmp.Or(p[hostPath], p[legacyPath]) }
+func (p KustomizeHistory) Path() string { return cmp.Or(p[pathAnnotation], p[legacyPath]) }
 
 // Names returns the names that the object has had.
-func (p Past) Names() []string { return p.list(previousNames) }
+func (p KustomizeHistory) Names() []string { return p.list(previousNames) }
 
 // Namespaces returns the namespaces that the object has had.
-func (p Past) Namespaces() []string { return p.list(previousNamespaces) }
+func (p KustomizeHistory) Namespaces() []string { return p.list(previousNamespaces) }
 
 // AllNames returns the names that the object has had, oldest first, and then its present one.
-func (o *Object) AllNames() []string { return append(o.Past.Names(), o.Name) }
+func (o *Object) AllNames() []string { return append(o.KustomizeHistory.Names(), o.Name) }
 
-// Answers reports whether the object has that name, or had it before kustomize renamed it.
-func (o *Object) Answers(name string) bool {
-	return o.Name == name || slices.Contains(o.Past.Names(), name)
+// HasOrHadName reports whether the object has that name, or had it before kustomize renamed it.
+func (o *Object) HasOrHadName(name string) bool {
+	return o.Name == name || slices.Contains(o.KustomizeHistory.Names(), name)
 }
 
 // SharesAffixes reports whether two objects came through the same overlays, by their name prefixes and suffixes.
 // With lenient, an object that has none matches any other.
-func (p Past) SharesAffixes(other Past, lenient bool) bool {
+func (p KustomizeHistory) SharesAffixes(other KustomizeHistory, lenient bool) bool {
 	for _, key := range []string{prefixes, suffixes} {
 		a := p.list(key)
 		b := other.list(key)
@@ -96,18 +97,18 @@ func (p Past) SharesAffixes(other Past, lenient bool) bool {
 
 // RememberIdentity makes the object's present identity its past.
 func (o *Object) RememberIdentity() {
-	if o.Past == nil {
-		o.Past = Past{}
+	if o.KustomizeHistory == nil {
+		o.KustomizeHistory = KustomizeHistory{}
 	}
-	o.Past[previousNames] = o.Name
-	o.Past[previousNamespaces] = cmp.Or(o.Namespace, "default")
-	o.Past[previousKinds] = o.Kind
+	o.KustomizeHistory[previousNames] = o.Name
+	o.KustomizeHistory[previousNamespaces] = cmp.Or(o.Namespace, "default")
+	o.KustomizeHistory[previousKinds] = o.Kind
 }
 
 // Inherit gives a generated object the past that it would have had as a resource of the base.
 // Without it, namePrefix would leave references to the object dangling.
 func (o *Object) Inherit(from *Object) {
-	names := from.Past.Names()
+	names := from.KustomizeHistory.Names()
 	suffix, derived := strings.CutPrefix(o.Name, from.Name)
 	if len(names) == 0 || !derived || o.Facts.ClusterScoped {
 		return
@@ -115,14 +116,14 @@ func (o *Object) Inherit(from *Object) {
 	for i := range names {
 		names[i] += suffix
 	}
-	o.Past = Past{
+	o.KustomizeHistory = KustomizeHistory{
 		previousNames:      strings.Join(names, ","),
-		previousNamespaces: from.Past[previousNamespaces],
+		previousNamespaces: from.KustomizeHistory[previousNamespaces],
 		previousKinds:      strings.Join(slices.Repeat([]string{o.Kind}, len(names)), ","),
 	}
 	for _, key := range []string{prefixes, suffixes} {
-		if value := from.Past[key]; value != "" {
-			o.Past[key] = value
+		if value := from.KustomizeHistory[key]; value != "" {
+			o.KustomizeHistory[key] = value
 		}
 	}
 }

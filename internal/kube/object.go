@@ -23,8 +23,8 @@ type Object struct {
 	File string
 	// Sources are the documents that kustomize made the object from, the last patch first.
 	Sources []Source
-	// Past is what kustomize remembers of the object.
-	Past Past
+	// KustomizeHistory is what kustomize remembers of the object.
+	KustomizeHistory KustomizeHistory
 	// Owner is the Workload that generated the object, or nil.
 	Owner *Object
 	// ClaimOf is the StatefulSet whose controller has made this claim, or nil.
@@ -42,8 +42,8 @@ type Object struct {
 	Step        Step
 	Component   string
 
-	// ValidAs is the fingerprint that Node had when it passed validation, or zero.
-	ValidAs uint64
+	// ValidatedFingerprint is the fingerprint that Node had when it passed validation, or zero.
+	ValidatedFingerprint uint64
 }
 
 // Source is a document in a file.

@@ -27,7 +27,7 @@ const (
 	Never
 )
 
-// Step is an object's turn under an applier that knows neither hooks nor waves.
+// Step is an object's place in the apply order, for appliers without hooks or waves.
 type Step struct {
 	Phase Phase
 	// Wave orders the steps of one phase. For a hook it may be the weight.

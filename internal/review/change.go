@@ -19,11 +19,11 @@ type Change struct {
 	Hazards     []Hazard `json:"hazards,omitempty"`
 	Details     []Detail `json:"details,omitempty"`
 
-	// left are the mounts of a workload that goes, and empty those of one that comes with nothing on them.
+	// left holds a deleted workload's mounts, and empty those of a new workload that start without data.
 	left, empty []mount
 }
 
-// Reason is one cause of a verdict. Code goes by its Cause; its text is only for people.
+// Reason is one cause of a verdict. Logic branches on Cause; its text is only for people.
 type Reason struct {
 	Cause Cause
 	Text  string

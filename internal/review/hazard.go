@@ -84,7 +84,7 @@ func warnOfArming(change *Change, p pair) {
 		change.warn(earlySettle, "It is not armed: render settle ran before this change shipped, or the lock has no entry. "+
 			"Restore the lock, and settle after the sync.")
 	}
-	if p.before.TakesClaimsAlong() && !p.after.TakesClaimsAlong() && change.Verdict < Recreate {
+	if p.before.DeletesClaimsWhenDeleted() && !p.after.DeletesClaimsWhenDeleted() && change.Verdict < Recreate {
 		change.warn(policyLag, "The cluster deletes its claims with it until this is synced. "+
 			"See that it is before any change that arms it.")
 	}

@@ -16,7 +16,7 @@ func (c comparison) judgeCreation(change *Change, o *kube.Object) {
 	to := kube.ClaimSize(o.Node)
 	growth := "storage " + from.String() + " -> " + to.String()
 	adopted := because("the StatefulSet's existing claim is adopted and grown")
-	if o.IsHeld() {
+	if o.IsHeldFromFlux() {
 		change.judge(Update, Reason{FieldChange, growth}, adopted, because("under Flux, only after render settle"))
 	} else {
 		change.judge(Update, Reason{ClaimGrowth, growth}, adopted)
@@ -56,7 +56,7 @@ func (c comparison) judgeDeletion(change *Change, p pair) {
 		return
 	}
 	change.judge(Delete, Reason{Presence, "no longer rendered"})
-	if len(o.ClaimTemplates()) > 0 && !o.TakesClaimsAlong() {
+	if len(o.ClaimTemplates()) > 0 && !o.DeletesClaimsWhenDeleted() {
 		change.judge(Delete, because("its claims are kept"))
 	}
 	for _, note := range opinion.Notes {
@@ -69,7 +69,7 @@ func (c comparison) judgeDeletion(change *Change, p pair) {
 // judgeDestruction judges the deletion of the live object o, whether or not another takes its place.
 func judgeDestruction(change *Change, o *kube.Object) {
 	lost := o.Facts.DataLost
-	if o.TakesClaimsAlong() {
+	if o.DeletesClaimsWhenDeleted() {
 		lost = "its retention policy deletes its claims with it"
 	}
 	if lost != "" {

@@ -24,7 +24,7 @@ func (c comparison) reasons(p pair, changes []yamltree.Change) (reasons []Reason
 			reasons = append(c.configReasons(p), reasons...)
 		case c.isSecret(p, change):
 			reasons = append(reasons, Reason{FieldChange, compare.FieldName(change) + " " + verb(change)})
-		case p.after.GroupKind == kinds.Claim && change.Under(storageField) && !p.after.IsHeld():
+		case p.after.GroupKind == kinds.Claim && change.Under(storageField) && !p.after.IsHeldFromFlux():
 			reasons = append(reasons, Reason{ClaimGrowth, compare.Summary(change)})
 		default:
 			reasons = append(reasons, Reason{FieldChange, compare.Summary(change)})
@@ -90,7 +90,7 @@ func predecessor(in refs.Input, before, after []refs.Input) int {
 	return slices.IndexFunc(before, func(old refs.Input) bool { return indexOf(after, old) < 0 && stem(old) == stem(in) })
 }
 
-// stem is a source's kind and name, less the last part.
+// stem is the kind, and the name up to its last dash, which drops a generator's hash.
 func stem(in refs.Input) string {
 	return in.Source.Kind + " " + in.Source.Name[:strings.LastIndexByte(in.Source.Name, '-')+1]
 }

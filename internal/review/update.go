@@ -51,7 +51,8 @@ func isDerived(c yamltree.Change) bool {
 	})
 }
 
-// isMark spots the annotations of render and the appliers. They are details, and a reason only when nothing else is.
+// isMark spots the annotations of render and the appliers. They are always in Details,
+// and in Reasons only if nothing else changed.
 func (c comparison) isMark(change yamltree.Change) bool {
 	key, isAnnotation := strings.CutPrefix(change.Path, "metadata.annotations[")
 	if !isAnnotation {
@@ -85,9 +86,9 @@ func (c comparison) reasonsForMarks(p pair, marks []yamltree.Change) []Reason {
 	switch {
 	case p.before.IsArmed() && !p.after.IsArmed():
 		return []Reason{because("disarmed; merge this only once the cluster has recreated it")}
-	case p.after.IsHeld() && !p.before.IsHeld():
+	case p.after.IsHeldFromFlux() && !p.before.IsHeldFromFlux():
 		return []Reason{because("held back from Flux while a StatefulSet is armed")}
-	case p.before.IsHeld() && !p.after.IsHeld():
+	case p.before.IsHeldFromFlux() && !p.after.IsHeldFromFlux():
 		return []Reason{because("no longer held back from Flux, which now applies its size")}
 	}
 	return c.reasons(p, marks)

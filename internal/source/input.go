@@ -63,7 +63,7 @@ func FromKustomize(name string, resources []*yamltree.Node) Input {
 	objects, problems := kube.FromNodes(name, resources)
 	for _, o := range objects {
 		o.Node.MarkRespeltByKustomize()
-		o.SetPastAside()
+		o.ExtractHistory()
 		if o.Facts.ClusterScoped && !o.IsSOPS() {
 			o.Node.Delete("metadata", "namespace") // kustomize gives one to the kinds that it does not know
 		}

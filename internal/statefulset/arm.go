@@ -33,7 +33,7 @@ func (s *statefulSet) arm(changes []yamltree.Change) {
 		reasons = append(reasons, compare.Summary(c))
 	}
 	reason := strings.Join(reasons, "; ")
-	s.checkPolicy(reason)
+	s.refuseUnsafeRecreate(reason)
 	if s.problems.Failed() {
 		return
 	}

@@ -9,9 +9,10 @@ import (
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
 )
 
-// growLagging emits the claims that are smaller than their template: a recreated StatefulSet takes them as they are.
+// growUndersizedClaims emits the claims that are smaller than their template:
+// a recreated StatefulSet takes them as they are.
 // The claims of the held templates are emitted already.
-func (s *statefulSet) growLagging(held []growth) {
+func (s *statefulSet) growUndersizedClaims(held []growth) {
 	for _, template := range s.ClaimTemplates() {
 		locked := kube.ClaimNamed(s.entry.Templates(), kube.ClaimName(template))
 		isHeld := slices.ContainsFunc(held, func(g growth) bool { return g.template == template })
@@ -30,7 +31,7 @@ func (s *statefulSet) claimsLag(template, locked *yamltree.Node) bool {
 	size := kube.ClaimSize(template)
 	lockedSize := kube.ClaimSize(locked)
 	if size.Sign() <= 0 || lockedSize.Sign() <= 0 {
-		return false // a variable, or a slip that validation names
+		return false // a variable, or an invalid size that validation reports
 	}
 	lagged := s.entry.Claims[kube.ClaimName(locked)].Lagging
 	switch s.mode {

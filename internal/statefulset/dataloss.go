@@ -95,7 +95,7 @@ func RecordClaims(l *lock.Lock, objects []*kube.Object) {
 }
 
 // replacedTemplates names the locked claim templates that a new template has replaced without the user's confirmation.
-// That is what a renamed storage key looks like. A template that only goes is an ordinary change, and arms.
+// That is what a renamed storage key looks like. Removing a template without adding one only arms.
 func replacedTemplates(e *lock.Entry, o *kube.Object) (names []string) {
 	if e == nil || modeOf(o) == api.Discard {
 		return nil

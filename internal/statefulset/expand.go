@@ -74,7 +74,7 @@ func (s *statefulSet) release(held []growth) {
 	}
 }
 
-// grow emits one claim an ordinal for each held template.
+// grow emits one claim a replica for each template that is kept at its locked size.
 func (s *statefulSet) grow(held []growth) {
 	var sizes []string
 	for _, g := range held {

@@ -23,7 +23,7 @@ func (s *statefulSet) deleteClaimsWithIt() {
 	policy.Set("whenDeleted", yamltree.NewString("Delete"))
 }
 
-// recordDeletePolicy sees to it that the lock knows of a Delete policy before the cluster has it.
+// recordDeletePolicy makes sure that the lock knows of a Delete policy before the cluster has it.
 func (s *statefulSet) recordDeletePolicy() {
 	switch {
 	case !s.DeletesClaims("whenDeleted") || s.entry.DeletesClaims:
@@ -62,8 +62,9 @@ const (
 	orDiscard     = "If the data is disposable, set storageChange: discard"
 )
 
-// checkPolicy refuses to force a StatefulSet that takes its claims along. Both appliers delete with cascade.
-func (s *statefulSet) checkPolicy(reason string) {
+// refuseUnsafeRecreate refuses to arm a StatefulSet whose deletion could delete its claims.
+// Both appliers delete with cascade.
+func (s *statefulSet) refuseUnsafeRecreate(reason string) {
 	hasClaims := s.entry.MayHaveClaims() || len(s.ClaimTemplates()) > 0
 	if s.mode == api.Discard || !hasClaims {
 		return

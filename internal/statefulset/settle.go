@@ -14,7 +14,8 @@ import (
 
 // Outcome says what a settle did, by the keys of the lock's entries.
 type Outcome struct {
-	// Disarmed have lost a safeguard, Recorded are new, and Forgotten are gone.
+	// Disarmed have lost their force annotations or their recorded Delete policy, Recorded are new,
+	// and Forgotten are gone.
 	Disarmed, Recorded, Forgotten []string
 	// Chosen are the rendered StatefulSets that the settle was about.
 	Chosen []string
@@ -80,7 +81,7 @@ func (s *Settler) RecordNew() diag.List {
 }
 
 // FromRender takes the user's word that the cluster has applied the render, which must have been finished.
-// Unless the user has named StatefulSets, that word covers one that is waiting for a sync:
+// Without --only, at most one StatefulSet may be waiting for a sync:
 // another team's may not have had it.
 func (s *Settler) FromRender() diag.List {
 	awaited := slices.DeleteFunc(slices.Clone(s.chosen), func(o *kube.Object) bool { return !s.awaitsSync(o) })
@@ -122,7 +123,7 @@ func (s *Settler) refuseAmbiguity(awaited []*kube.Object) diag.List {
 	case s.named || len(awaited) == 0:
 		return nil
 	case len(awaited) > 1:
-		return SeveralAwaited(s.outcome.Awaited).In(s.tracker.LockName)
+		return RefuseSeveralAwaited(s.outcome.Awaited).In(s.tracker.LockName)
 	}
 	// Whoever settles to record a new StatefulSet may never have heard of the other's policy.
 	if recorded := s.Outcome().Recorded; recorded != nil && s.dropsDelete(awaited[0]) {
@@ -134,8 +135,8 @@ func (s *Settler) refuseAmbiguity(awaited []*kube.Object) diag.List {
 	return nil
 }
 
-// SeveralAwaited returns the refusal to take one word for several StatefulSets, which may sync at different times.
-func SeveralAwaited(keys []string) diag.List {
+// RefuseSeveralAwaited returns the error for settling several StatefulSets at once, which may sync at different times.
+func RefuseSeveralAwaited(keys []string) diag.List {
 	return diag.Errorf("", "several StatefulSets are waiting for a sync: %s. Name each that has had it with "+
 		"--only NAMESPACE/NAME, one PATH at a time, or ask the cluster with --from", strings.Join(keys,
 		", ")).WithCode(diag.CannotSettle)

@@ -30,11 +30,11 @@ func (s *statefulSet) reconcileTemplates() []yamltree.Change {
 	}
 	if len(s.entry.Changes(s.Object)) == 0 {
 		s.grow(held)
-		s.growLagging(held)
+		s.growUndersizedClaims(held)
 		return nil
 	}
 	s.release(held)
-	s.growLagging(nil)
+	s.growUndersizedClaims(nil)
 	changes := s.entry.Changes(s.Object)
 	if s.mode == api.Discard && slices.ContainsFunc(changes, altersClaims) {
 		suffix := s.claimsSuffix()

@@ -22,7 +22,7 @@ type Tracker struct {
 	Lock *lock.Lock
 	// LockName names the lock in messages.
 	LockName string
-	// Record says that the caller will save Lock, so what makes render more careful may be added to it.
+	// Record says that the caller will save Lock, so new entries and safeguards may be added to it.
 	Record  bool
 	Scalers refs.Autoscalers
 }
@@ -149,7 +149,7 @@ func (s *statefulSet) compareWithEntry() {
 	s.recordDeletePolicy()
 }
 
-// keepLockedFields gives the old type of a handover the immutable fields that it has in the cluster.
+// keepLockedFields restores the locked immutable fields of a StatefulSet that handoverFrom is replacing.
 func (s *statefulSet) keepLockedFields() {
 	if s.entry.MayHaveClaims() {
 		s.errorf("", "has claims in the lock and cannot hand over: the new type would start on empty volumes")

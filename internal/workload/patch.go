@@ -26,7 +26,7 @@ func (b *builder) patch() {
 		field := yamltree.Join("spec.patches", patch.Key)
 		kind, name, byName := strings.Cut(patch.Key, "/")
 		targets := slices.DeleteFunc(slices.Clone(b.Objects), func(o *kube.Object) bool {
-			return o.Kind != kind || (byName && !o.Answers(name))
+			return o.Kind != kind || (byName && !o.HasOrHadName(name))
 		})
 		if len(targets) == 0 {
 			var generated []string

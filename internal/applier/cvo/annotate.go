@@ -42,7 +42,7 @@ func refuseWhatItCannotDo(o *kube.Object) diag.List {
 	return nil
 }
 
-// addDefaultProfile sees to it that the CVO does not skip an object, which it does without a word.
+// addDefaultProfile makes sure that the CVO does not skip an object, which it does without a word.
 func addDefaultProfile(objects []*kube.Object) (problems diag.List) {
 	anyNamespace := func(o *kube.Object) kube.ID { return kube.ID{GroupKind: o.GroupKind, Name: o.Name} }
 	inDefault := map[kube.ID]bool{}

@@ -78,7 +78,7 @@ func refuseWhatDefeatsArming(o *kube.Object) (problems diag.List) {
 
 func markForChain(o *kube.Object) {
 	// Flux carries out a move between levels as a delete and a create.
-	if o.Facts.HoldsData() || o.TakesClaimsAlong() {
+	if o.Facts.HoldsData() || o.DeletesClaimsWhenDeleted() {
 		o.Annotate(api.FluxPrune, "disabled")
 	}
 	// Helm makes a hook anew for each upgrade, and the server refuses a change to a Job or Pod.
@@ -94,7 +94,7 @@ func markClaim(claim *kube.Object, armed bool) {
 	if claim.ClaimOf != nil && claim.ClaimOf.Annotation(api.FluxSubstitute) != "" {
 		claim.Annotate(api.FluxSubstitute, claim.ClaimOf.Annotation(api.FluxSubstitute))
 	}
-	if !armed && claim.IsHeld() {
+	if !armed && claim.IsHeldFromFlux() {
 		claim.Unannotate(api.HeldFromFlux)
 		claim.Unannotate(api.FluxSSA)
 	}

@@ -25,7 +25,7 @@ type Update struct {
 	Release *Release
 
 	sets     []string
-	news     strings.Builder
+	summary  strings.Builder
 	problems diag.List
 }
 
@@ -46,7 +46,7 @@ func (u *Update) Run(ctx context.Context, files []string) (string, diag.List) {
 	default:
 		u.problems = append(u.problems, diag.From(output.Apply(nil, edits))...)
 	}
-	return u.news.String(), u.problems
+	return u.summary.String(), u.problems
 }
 
 func (u *Update) file(ctx context.Context, name string) []output.Change {
@@ -83,7 +83,7 @@ func (u *Update) document(ctx context.Context, file string, chunk yamltree.Chunk
 	}
 	values := u.resolve(ctx, set)
 	values = slices.DeleteFunc(values, func(v value) bool { return set.Source.Node.Str(v.path...) == v.text })
-	fmt.Fprintf(&u.news, "%s\n", diag.Printable(fmt.Sprintf("%s: %s: %d updated", file, set.Source.ID, len(values))))
+	fmt.Fprintf(&u.summary, "%s\n", diag.Printable(fmt.Sprintf("%s: %s: %d updated", file, set.Source.ID, len(values))))
 	if len(values) == 0 {
 		return chunk.Text
 	}

@@ -13,7 +13,7 @@ import (
 // kustomize does that only after its functions have run, and never for objects generated after it has finished.
 // extra holds the references of the overlay's own configurations, by the referrer's kind.
 func FollowRenames(objects []*kube.Object, extra map[string][]kinds.Reference) (problems diag.List) {
-	if !slices.ContainsFunc(objects, func(o *kube.Object) bool { return len(o.Past.Names()) > 0 }) {
+	if !slices.ContainsFunc(objects, func(o *kube.Object) bool { return len(o.KustomizeHistory.Names()) > 0 }) {
 		return nil
 	}
 	called := byEveryName(objects)
@@ -30,7 +30,7 @@ func FollowRenames(objects []*kube.Object, extra map[string][]kinds.Reference) (
 	// kustomize weighs only objects with a past, so it would send references to a renamed copy of one that has none.
 	for _, namesakes := range called {
 		for _, o := range namesakes {
-			if len(namesakes) > 1 && len(o.Past.Names()) == 0 {
+			if len(namesakes) > 1 && len(o.KustomizeHistory.Names()) == 0 {
 				o.RememberIdentity()
 			}
 		}
@@ -67,7 +67,7 @@ func (r Ref) follow(from *kube.Object, called map[kindName][]*kube.Object) diag.
 		return from.Errorf("", "%s %q may mean %s or %s; rename one",
 			r.Target.Kind, r.Target.Name, targets[0].Key(), targets[1].Key())
 	}
-	if len(targets) == 1 && len(targets[0].Past.Names()) > 0 {
+	if len(targets) == 1 && len(targets[0].KustomizeHistory.Names()) > 0 {
 		r.retarget(targets[0])
 	}
 	return nil
@@ -80,13 +80,15 @@ func (r Ref) candidates(from *kube.Object, called []*kube.Object) []*kube.Object
 	}
 	found := keep(called, func(o *kube.Object) bool {
 		if namespace := r.holder.Str("namespace"); namespace != "" {
-			return o.Namespace == namespace || slices.Contains(o.Past.Namespaces(), namespace)
+			return o.Namespace == namespace || slices.Contains(o.KustomizeHistory.Namespaces(), namespace)
 		}
 		return o.Namespace == from.Namespace || o.Facts.ClusterScoped || from.Facts.ClusterScoped
 	})
 	for _, lenient := range []bool{true, false} {
 		if len(found) > 1 {
-			found = keep(found, func(o *kube.Object) bool { return o.Past.SharesAffixes(from.Past, lenient) })
+			found = keep(found, func(o *kube.Object) bool {
+				return o.KustomizeHistory.SharesAffixes(from.KustomizeHistory, lenient)
+			})
 		}
 	}
 	return found

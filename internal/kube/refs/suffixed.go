@@ -20,7 +20,7 @@ func generatorStem(name string) string {
 func (g *Graph) Dangling(objects []*kube.Object) (problems diag.List) {
 	var renamed []*kube.Object
 	for _, o := range objects {
-		if (o.GroupKind == kinds.ConfigMap || o.GroupKind == kinds.Secret) && o.Past == nil && o.Owner == nil &&
+		if (o.GroupKind == kinds.ConfigMap || o.GroupKind == kinds.Secret) && o.KustomizeHistory == nil && o.Owner == nil &&
 			generatorStem(o.Name) != "" {
 			renamed = append(renamed, o)
 		}

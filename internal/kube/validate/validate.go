@@ -58,12 +58,12 @@ func RememberIfValid(o *kube.Object, typed kube.Typed) {
 	c.metadata(o, typed)
 	c.body(typed)
 	if c.problems == nil {
-		o.ValidAs = fingerprint(o)
+		o.ValidatedFingerprint = fingerprint(o)
 	}
 }
 
 func one(o *kube.Object) diag.List {
-	if o.ValidAs != 0 && o.ValidAs == fingerprint(o) {
+	if o.ValidatedFingerprint != 0 && o.ValidatedFingerprint == fingerprint(o) {
 		return nil
 	}
 	if problems := served(o); problems != nil {

@@ -40,7 +40,7 @@ func Process(resourceList []byte, kustomization *overlay.Overlay, opts pipeline.
 	for _, o := range append(result.Objects, local...) {
 		items = append(items, o.Node)
 	}
-	parallel.Each(append(result.Objects, local...), func(o *kube.Object) { o.RestorePast(output.FileName(o)) })
+	parallel.Each(append(result.Objects, local...), func(o *kube.Object) { o.RestoreHistory(output.FileName(o)) })
 	return answer(formatItems(items, readComments(resourceList, list)), list, problems), problems
 }
 
@@ -63,7 +63,7 @@ func readItems(list *yamltree.Node) (in source.Input, local []*kube.Object) {
 	in = source.FromKustomize("", list.Items("items"))
 	var rendered []*kube.Object
 	for _, o := range in.Objects {
-		o.File = cmp.Or(o.Past.Path(), o.File)
+		o.File = cmp.Or(o.KustomizeHistory.Path(), o.File)
 		if o.IsLocal() && o.Group != api.Group {
 			local = append(local, o)
 		} else {

@@ -145,11 +145,11 @@ func postponeIdleClaims(nodes []*node) {
 		}
 		n.Wave = max(lastBusy, kube.LastLevel-kube.DefaultLevel)
 		n.Step = n.ownStep()
-		n.Delivery.Wave = nil // its Workload's
+		n.Delivery.Wave = nil // drop the wave that came from its Workload
 	}
 }
 
-// record sees to it that an applier, and a later pass over the output, find the same wave.
+// record pins the wave, so that appliers and a second render agree. It reports an object that comes after its user.
 func (n *node) record() (problems diag.List) {
 	n.Level = kube.LevelOfWave(n.Wave)
 	late := n.earliest != nil && n.earliest.Wave < n.Wave

@@ -55,7 +55,8 @@ func link(nodes []*node, graph *refs.Graph) {
 	}
 }
 
-// claimsNamedBy takes a claim's name anywhere in a custom resource for a use, as in a HelmRelease's existingClaim.
+// claimsNamedBy treats a claim's name anywhere in a custom resource as a reference,
+// as in a HelmRelease's existingClaim.
 // Else the claim could move past that resource, which would then wait for it for ever.
 func claimsNamedBy(o *kube.Object, claims map[string][]*kube.Object) (named []*kube.Object) {
 	if len(claims) == 0 || o.Facts.Types != nil || o.Facts.PodPath != nil || o.Facts.ClusterScoped {

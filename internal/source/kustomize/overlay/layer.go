@@ -37,7 +37,7 @@ func (p patch) isFor(o *kube.Object) bool {
 	if p.target != nil {
 		return p.target.matches(o)
 	}
-	return p.body.Str("kind") == o.Kind && o.Answers(p.body.Str("metadata", "name"))
+	return p.body.Str("kind") == o.Kind && o.HasOrHadName(p.body.Str("metadata", "name"))
 }
 
 // readLayer returns nil if dir has no kustomization.

@@ -101,7 +101,8 @@ func (s *selector) matches(o *kube.Object) bool {
 	_, version := resid.ParseGroupVersion(o.Node.Str("apiVersion"))
 	return s.names.MatchGvk(resid.Gvk{Group: o.Group, Version: version, Kind: o.Kind}) &&
 		slices.ContainsFunc(o.AllNames(), s.names.MatchName) &&
-		slices.ContainsFunc(append(o.Past.Namespaces(), cmp.Or(o.Namespace, "default")), s.names.MatchNamespace) &&
+		slices.ContainsFunc(append(o.KustomizeHistory.Namespaces(), cmp.Or(o.Namespace, "default")),
+			s.names.MatchNamespace) &&
 		s.labels.Matches(labels.Set(o.Node.Texts("metadata", "labels"))) &&
 		s.annotations.Matches(labels.Set(o.Node.Texts("metadata", "annotations")))
 }
