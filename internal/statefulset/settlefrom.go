@@ -64,12 +64,12 @@ func (s *Settler) FromCluster(live []*kube.Object, name string) (problems diag.L
 	if didNothing && !problems.Failed() {
 		return append(problems, diag.Errorf(name, "has none of this render's StatefulSets; is it from another cluster?")...)
 	}
-	return append(problems, s.summary()...)
+	return append(problems, s.nextBuildWarnings()...)
 }
 
-// summary says what the next build will make of the lock. The truth is recorded whatever that is,
+// nextBuildWarnings says what a build will make of the lock. The truth is recorded whatever that is,
 // so these are warnings.
-func (s *Settler) summary() diag.List {
+func (s *Settler) nextBuildWarnings() diag.List {
 	locked := slices.DeleteFunc(slices.Clone(s.sets), func(o *kube.Object) bool { return s.entry(o) == nil })
 	_, problems := s.tracker.Compare(locked)
 	RecordClaims(s.tracker.Lock, s.objects)
