@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"render.gitops.dev/render/internal/applier/appliers"
 	"render.gitops.dev/render/internal/diag"
 	"render.gitops.dev/render/internal/output"
 	"render.gitops.dev/render/internal/pipeline"
@@ -41,8 +40,7 @@ func (r *Runner) Settle(paths []string, flags SettleFlags) (string, diag.List) {
 	reader := r.reader()
 	how := pipeline.SettleOptions{Only: flags.Only, Forget: flags.Forget, ForgetOnlyGone: len(targets) > 1}
 	if flags.From != "" {
-		how.Live = new(reader.Read(flags.From))
-		_ = appliers.New(appliers.Settings{}).Read(how.Live.Objects) // a warning about the cluster's objects helps nobody
+		how.Live = pipeline.ReadLive(reader.Read(flags.From))
 	}
 	all, problems := each(r, targets, func(t target) (settled, diag.List) { return r.settleTarget(reader, t, how) })
 	if problems.Failed() {

@@ -174,3 +174,21 @@ func TestConfigHashJoinsItsSharesInTheDocumentedOrder(t *testing.T) {
 		out.Has("Deployment/"+reader.name, ConfigHash, reader.want.String())
 	}
 }
+
+func TestConfigHashSeesBytesAndNotTheirEncoding(t *testing.T) {
+	hashOf := func(kind, data string) string {
+		reader := Deployment("d", "", "envFrom: [{configMapRef: {name: c}}, {secretRef: {name: c}}]")
+		return Render(t, Manifest("v1", kind, "c", data)+reader).At("Deployment/d", ConfigHash)
+	}
+	cases := []struct{ kind, one, other string }{
+		{"Secret", "stringData: {a: one}", "data: {a: b25l}"},
+		{"Secret", "stringData: {a: one}", "data: {a: dHdv}\nstringData: {a: one}"},
+		{"ConfigMap", "data: {a: one}", "binaryData: {a: b25l}"},
+	}
+	for _, c := range cases {
+		want := hashOf(c.kind, c.one)
+		if want == "" || hashOf(c.kind, c.other) != want {
+			t.Errorf("%+v: the hashes differ, or there is none", c)
+		}
+	}
+}

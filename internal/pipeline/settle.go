@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"render.gitops.dev/render/internal/applier/appliers"
 	"render.gitops.dev/render/internal/diag"
 	"render.gitops.dev/render/internal/images"
 	"render.gitops.dev/render/internal/source"
@@ -20,6 +21,12 @@ type SettleOptions struct {
 	Forget []string
 	// ForgetOnlyGone spares the entries of StatefulSets that are still rendered, for a caller that settles many locks.
 	ForgetOnlyGone bool
+}
+
+// ReadLive prepares what kubectl get has printed for SettleOptions.Live. Many settles may then share it.
+func ReadLive(live source.Input) *source.Input {
+	_ = appliers.New(appliers.Settings{}).Read(live.Objects) // a warning about the cluster's objects helps nobody
+	return &live
 }
 
 // Settlement is the outcome of Settle.

@@ -68,3 +68,11 @@ func TestRecordingANewStatefulSetDropsNoOthersDeletePolicy(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAFailingRenderCannotBeSettled(t *testing.T) {
+	r := NewRepo(t, Database("1Gi", DeletesClaims))
+	_, err := fn.Settle(fn.Parse("in.yaml", []byte(Database("2Gi"))), fn.Options{Lock: r.Lock}, fn.SettleOptions{})
+	if err == nil || !strings.Contains(err.Error(), "would destroy its claims") {
+		t.Errorf("got %v", err)
+	}
+}

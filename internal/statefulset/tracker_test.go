@@ -89,3 +89,9 @@ func TestForceOptionsThatAUserWroteStay(t *testing.T) {
 		t.Errorf("the options are %q", got)
 	}
 }
+
+func TestAnEncryptedStatefulSetIsRefusedWhereItWouldBeArmed(t *testing.T) {
+	const sops = "sops: {mac: m}\n"
+	r := NewRepo(t, ChartStatefulSet("1Gi", "")+sops)
+	r.Refuses(ChartStatefulSet("2Gi", "")+sops, "render cannot arm it")
+}

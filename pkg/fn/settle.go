@@ -31,7 +31,7 @@ func Settle(in Input, opts Options, how SettleOptions) (*Settlement, error) {
 	}
 	truth := pipeline.SettleOptions{Only: how.Only, Forget: how.Forget, ForgetOnlyGone: how.ForgetOnlyGone}
 	if how.Live != nil {
-		truth.Live = how.Live.parse()
+		truth.Live = pipeline.ReadLive(*how.Live.parse())
 	}
 	settled, problems := pipeline.Settle(in.parse(), settings, truth)
 	if settled == nil {

@@ -67,3 +67,25 @@ func FuzzLock(f *testing.F) {
 		}
 	})
 }
+
+func TestEachNewFieldComesBackAndMakesItVersion2(t *testing.T) {
+	for name, edit := range map[string]func(*Lock, *Entry){
+		"claims":          func(l *Lock, _ *Entry) { l.Claims["shop/pages"] = true },
+		"namespaces":      func(l *Lock, _ *Entry) { l.Namespaces["shop"] = true },
+		"whenDeletedFrom": func(_ *Lock, e *Entry) { e.PolicyFrom = FromCluster },
+		"lagging":         func(_ *Lock, e *Entry) { e.SetClaim("data", Claim{Lagging: true}) },
+		"abandoned":       func(_ *Lock, e *Entry) { e.SetClaim("data", Claim{Abandoned: true}) },
+		"count":           func(_ *Lock, e *Entry) { e.SetClaim("data", Claim{Count: 2}) },
+	} {
+		l, _ := Parse("render.lock", version1(t))
+		edit(l, l.StatefulSets["shop/db"])
+		written := l.Bytes()
+		if !bytes.Contains(written, []byte(name+":")) || !bytes.HasSuffix(written, []byte("version: 2\n")) {
+			t.Errorf("%s:\n%s", name, written)
+		}
+		read, problems := Parse("render.lock", written)
+		if problems != nil || !bytes.Equal(read.Bytes(), written) {
+			t.Errorf("%s does not come back: %v", name, problems)
+		}
+	}
+}
