@@ -79,7 +79,7 @@ func TestTheServerAcceptsEveryGoldenDirectoryWithNoWarning(t *testing.T) {
 				}}, metav1.CreateOptions{})
 				check(t, client.IgnoreAlreadyExists(err))
 			}
-			count = count + 1
+			count++
 			warned = nil
 			if err := strict.Create(t.Context(), o, client.DryRunAll, client.FieldValidation("Strict")); err != nil &&
 				!apierrors.IsAlreadyExists(err) {
