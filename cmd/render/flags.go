@@ -66,9 +66,8 @@ func imageFlags(opts *pipeline.Options, flags *pflag.FlagSet) {
 
 func fluxVariableFlags(opts *flux.Options, flags *pflag.FlagSet) {
 	opts.Substitute = map[string]string{}
-	flags.Func("flux-substitute", "flux layout: set a variable, as `NAME=VALUE`; may be repeated", func(
-		pair string,
-	) error {
+	const usage = "flux layout: set a variable, as `NAME=VALUE`; may be repeated"
+	flags.Func("flux-substitute", usage, func(pair string) error {
 		name, value, found := strings.Cut(pair, "=")
 		if !found {
 			return errors.New("want NAME=VALUE")

@@ -69,11 +69,8 @@ func sharedTexts(before, after source.Input) map[string]bool {
 
 func parseSome(in source.Input, wanted func(yamltree.Chunk) bool) source.Input {
 	return source.Join("", parallel.Map(in.Unparsed, func(text source.Text) (part source.Input) {
-		part.Objects, part.Problems = kube.ParseChunks(text.File, slices.DeleteFunc(slices.Clone(text.Chunks), func(
-			c yamltree.Chunk,
-		) bool {
-			return !wanted(c)
-		}))
+		chunks := slices.DeleteFunc(slices.Clone(text.Chunks), func(c yamltree.Chunk) bool { return !wanted(c) })
+		part.Objects, part.Problems = kube.ParseChunks(text.File, chunks)
 		return part
 	}))
 }

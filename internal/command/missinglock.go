@@ -63,7 +63,7 @@ func storageIn(dir string) (objects []*kube.Object) {
 			return nil
 		}
 		parsed, _ := kube.Parse(path, data)
-		_ = appliers.New(appliers.Settings{}).Read(parsed) // it has been rendered, with any warnings
+		appliers.ReadAsIs("", parsed)
 		for _, o := range parsed {
 			if (o.GroupKind == kinds.StatefulSet || o.GroupKind == kinds.Claim) && !o.IsHook() && !o.IsRemoval() {
 				objects = append(objects, o)

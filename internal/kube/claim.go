@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -115,4 +116,9 @@ func (o *Object) IsHeldFromFlux() bool { return o.Annotation(api.HeldFromFlux) !
 // RemovesClaimTemplate reports whether, in a change to a StatefulSet, a whole claim template goes.
 func RemovesClaimTemplate(c yamltree.Change) bool {
 	return c.New == nil && c.Under("spec.volumeClaimTemplates") && !strings.Contains(c.Path, "].")
+}
+
+// StorageChange returns what a changed claim template means for a StatefulSet.
+func (o *Object) StorageChange() api.StorageChange {
+	return cmp.Or(api.StorageChange(o.Annotation(api.StorageChangeMode)), api.Auto)
 }

@@ -37,11 +37,3 @@ func Concat[T, E any, S ~[]E](items []T, f func(T) S) S {
 	}
 	return all
 }
-
-// Each calls f for every item.
-func Each[T any](items []T, f func(T)) {
-	Map(items, func(item T) struct{} {
-		f(item)
-		return struct{}{}
-	})
-}

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"render.gitops.dev/render/internal/applier/appliers"
 	"render.gitops.dev/render/internal/diag"
 	"render.gitops.dev/render/internal/kube"
 	"render.gitops.dev/render/internal/kube/kinds"
@@ -44,9 +45,9 @@ func (p *pipeline) workloadContext() workload.Context {
 		Images:         &p.catalog,
 		Claims:         map[kube.ID]*kube.Object{},
 		Payload:        p.appliers.Chosen().Payload,
-		VariableAdvice: p.appliers.VariableAdvice(),
+		VariableAdvice: appliers.VariableAdvice(),
 	}
-	for _, traits := range p.appliers.Traits() {
+	for _, traits := range appliers.Traits() {
 		context.WorkloadOnly = append(context.WorkloadOnly, traits.WorkloadOnly...)
 	}
 	for _, o := range p.objects {

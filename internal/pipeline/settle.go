@@ -25,7 +25,7 @@ type SettleOptions struct {
 
 // ReadLive prepares what kubectl get has printed for SettleOptions.Live. Many settles may then share it.
 func ReadLive(live source.Input) *source.Input {
-	_ = appliers.New(appliers.Settings{}).Read(live.Objects) // a warning about the cluster's objects helps nobody
+	appliers.ReadAsIs("", live.Objects)
 	return &live
 }
 
@@ -49,7 +49,7 @@ func Settle(in *source.Input, opts Options, how SettleOptions) (*Settlement, dia
 	if p.problems.Failed() {
 		return nil, p.problems.Sorted()
 	}
-	settler := statefulset.NewSettler(p.tracker(), p.objects, how.Only)
+	settler := statefulset.NewSettler(p.tracker(), p.objects, p.index, how.Only)
 	settler.Forget(how.Forget, how.ForgetOnlyGone)
 	switch {
 	case how.Live != nil:

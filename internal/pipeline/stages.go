@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"render.gitops.dev/render/internal/applier"
+	"render.gitops.dev/render/internal/applier/appliers"
 	"render.gitops.dev/render/internal/diag"
 	"render.gitops.dev/render/internal/kube"
 	"render.gitops.dev/render/internal/kube/refs"
@@ -38,7 +39,7 @@ func (p *pipeline) forAppliers() applier.Render {
 }
 
 func (p *pipeline) validate() {
-	p.report(diag.Invalid, validate.All(p.objects, p.graph, p.appliers.VariableAdvice()))
+	p.report(diag.Invalid, validate.All(p.objects, p.graph, appliers.VariableAdvice()))
 }
 
 func (p *pipeline) sort() { slices.SortFunc(p.objects, runlevel.Compare) }

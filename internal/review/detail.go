@@ -17,16 +17,16 @@ func isHidden(o *kube.Object) bool {
 
 // isSecret is isHidden for one change.
 // It lists what may be shown, so that a misspelt stringData stays hidden too.
-func (c comparison) isSecret(p pair, change yamltree.Change) bool {
-	isHarmless := change.Under("type") || change.Under("immutable") || change.Under("metadata.labels") || c.isMark(change)
+func isSecret(p pair, change yamltree.Change) bool {
+	isHarmless := change.Under("type") || change.Under("immutable") || change.Under("metadata.labels") || isMark(change)
 	return p.hidden && !isHarmless
 }
 
-func (c comparison) details(p pair, changes []yamltree.Change) (all []Detail) {
+func details(p pair, changes []yamltree.Change) (all []Detail) {
 	for _, change := range changes {
 		switch {
 		case isConfigHash(change):
-		case c.isSecret(p, change):
+		case isSecret(p, change):
 			all = append(all, Detail{change.Path, []string{" (" + verb(change) + "; not shown)"}})
 		default:
 			all = append(all, Detail{change.Path, Lines(text(change.Old), text(change.New))})

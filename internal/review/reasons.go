@@ -22,7 +22,7 @@ func (c comparison) reasons(p pair, changes []yamltree.Change) (reasons []Reason
 		switch {
 		case isConfigHash(change):
 			reasons = append(c.configReasons(p), reasons...)
-		case c.isSecret(p, change):
+		case isSecret(p, change):
 			reasons = append(reasons, Reason{FieldChange, compare.FieldName(change) + " " + verb(change)})
 		case p.after.GroupKind == kinds.Claim && change.Under(storageField) && !p.after.IsHeldFromFlux():
 			reasons = append(reasons, Reason{ClaimGrowth, compare.Summary(change)})

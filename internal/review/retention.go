@@ -35,7 +35,7 @@ func (c comparison) judgePolicyWhileArmed(change *Change, p pair) {
 	if p.after == nil || p.after.GroupKind != kinds.StatefulSet || !p.after.IsArmed() {
 		return
 	}
-	if p.after.Annotation(api.StorageChangeMode) == string(api.Discard) || !c.isPolicyInDoubt(p) {
+	if p.after.StorageChange() == api.Discard || !c.isPolicyInDoubt(p) {
 		return
 	}
 	change.judge(DataLoss, because("is armed, but the cluster is not known to have whenDeleted: Retain; "+

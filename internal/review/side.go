@@ -36,7 +36,7 @@ func Rendered(r *pipeline.Result) Side {
 
 // AsIs returns the side of manifests that go to the cluster as they are.
 func AsIs(in source.Input) (Side, diag.List) {
-	_ = appliers.New(appliers.Settings{Layout: in.Layout}).Read(in.Objects) // its warnings are for whoever renders them
+	appliers.ReadAsIs(in.Layout, in.Objects)
 	problems := slices.Concat(in.Problems.WithCode(diag.Unreadable),
 		kube.NewIndex(in.Objects).Duplicates().WithCode(diag.Duplicate))
 	if i := slices.IndexFunc(in.Objects, func(o *kube.Object) bool { return o.GroupKind == kinds.Workload }); i >= 0 {

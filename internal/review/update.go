@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"render.gitops.dev/render/internal/applier"
+	"render.gitops.dev/render/internal/applier/appliers"
 	"render.gitops.dev/render/internal/kube"
 	"render.gitops.dev/render/internal/kube/compare"
 	"render.gitops.dev/render/internal/kube/kinds"
@@ -23,7 +24,7 @@ func (f fieldChanges) touch(path string) bool {
 	return slices.ContainsFunc(f.all, func(c yamltree.Change) bool { return c.Under(path) })
 }
 
-func (c comparison) fieldChangesOf(p pair) (f fieldChanges) {
+func fieldChangesOf(p pair) (f fieldChanges) {
 	before := compare.NormalForm(p.before)
 	after := compare.NormalForm(p.after)
 	f.all = slices.DeleteFunc(yamltree.Compare("", before, after), isDerived)
@@ -33,7 +34,7 @@ func (c comparison) fieldChangesOf(p pair) (f fieldChanges) {
 			f.immutable = append(f.immutable, change)
 		case p.after.Facts.Rolls && change.Under("spec.template"):
 			f.pod = append(f.pod, change)
-		case c.isMark(change):
+		case isMark(change):
 			f.marks = append(f.marks, change)
 		default:
 			f.other = append(f.other, change)
@@ -53,24 +54,24 @@ func isDerived(c yamltree.Change) bool {
 
 // isMark spots the annotations of render and the appliers. They are always in Details,
 // and in Reasons only if nothing else changed.
-func (c comparison) isMark(change yamltree.Change) bool {
+func isMark(change yamltree.Change) bool {
 	key, isAnnotation := strings.CutPrefix(change.Path, "metadata.annotations[")
 	if !isAnnotation {
 		return false
 	}
-	return strings.HasPrefix(key, api.Group+"/") || slices.ContainsFunc(c.appliers.Traits(), func(t applier.Traits) bool {
+	return strings.HasPrefix(key, api.Group+"/") || slices.ContainsFunc(appliers.Traits(), func(t applier.Traits) bool {
 		return t.AnnotationPrefix != "" && strings.HasPrefix(key, t.AnnotationPrefix)
 	})
 }
 
 func (c comparison) judgeUpdate(change *Change, p pair) {
-	fields := c.fieldChangesOf(p)
+	fields := fieldChangesOf(p)
 	opinion := c.askAppliers(p)
 	if len(fields.all) == 0 && opinion.Recreates == "" {
 		return
 	}
 	p.hidden = isHidden(p.before) || isHidden(p.after)
-	change.Details = c.details(p, fields.all)
+	change.Details = details(p, fields.all)
 	change.Hazards = opinion.Hazards
 	if len(fields.all) == len(fields.marks) {
 		change.judge(Update, c.reasonsForMarks(p, fields.marks)...)

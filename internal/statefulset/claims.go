@@ -63,7 +63,7 @@ func checkOwnClaim(own *kube.Object, wanted resource.Quantity) diag.List {
 	switch {
 	case wanted.Cmp(kube.ClaimSize(own.Node)) <= 0:
 		return nil
-	case modeOf(own.ClaimOf) == api.Expand:
+	case own.ClaimOf.StorageChange() == api.Expand:
 		return own.Errorf(field, "must be %s, since its StatefulSet's claims are expanded to that", &wanted)
 	}
 	return own.Warnf(field, "is below its StatefulSet's %s; render grows no claim that you define", &wanted)

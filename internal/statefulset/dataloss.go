@@ -97,7 +97,7 @@ func RecordClaims(l *lock.Lock, objects []*kube.Object) {
 // replacedTemplates names the locked claim templates that a new template has replaced without the user's confirmation.
 // That is what a renamed storage key looks like. Removing a template without adding one only arms.
 func replacedTemplates(e *lock.Entry, o *kube.Object) (names []string) {
-	if e == nil || modeOf(o) == api.Discard {
+	if e == nil || o.StorageChange() == api.Discard {
 		return nil
 	}
 	hasNewTemplate := slices.ContainsFunc(o.ClaimTemplates(), func(template *yamltree.Node) bool {

@@ -39,11 +39,11 @@ type Settler struct {
 }
 
 // NewSettler starts a settle of the objects of one render. only, if not nil, limits it to those StatefulSets.
-func NewSettler(tracker Tracker, objects []*kube.Object, only []string) *Settler {
+func NewSettler(tracker Tracker, objects []*kube.Object, index kube.Index, only []string) *Settler {
 	s := &Settler{
 		tracker: tracker,
 		objects: objects,
-		index:   kube.NewIndex(objects),
+		index:   index,
 		sets:    Tracked(objects),
 		named:   only != nil,
 		before:  maps.Clone(tracker.Lock.StatefulSets),

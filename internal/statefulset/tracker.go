@@ -3,7 +3,6 @@
 package statefulset
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -42,7 +41,7 @@ func Tracked(objects []*kube.Object) (sets []*kube.Object) {
 func (t Tracker) Compare(sets []*kube.Object) (claims []*kube.Object, problems diag.List) {
 	var unknown []string
 	for _, o := range sets {
-		s := statefulSet{Object: o, tracker: t, entry: t.Lock.StatefulSets[o.Key()], mode: modeOf(o)}
+		s := statefulSet{Object: o, tracker: t, entry: t.Lock.StatefulSets[o.Key()], mode: o.StorageChange()}
 		s.prepare()
 		switch {
 		case s.entry != nil:
@@ -88,10 +87,6 @@ type statefulSet struct {
 	// notGrown says why a larger template leaves the existing claims as they are, if it does.
 	notGrown string
 	problems diag.List
-}
-
-func modeOf(o *kube.Object) api.StorageChange {
-	return cmp.Or(api.StorageChange(o.Annotation(api.StorageChangeMode)), api.Auto)
 }
 
 func (s *statefulSet) errorf(field, format string, args ...any) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"render.gitops.dev/render/internal/diag"
+	"render.gitops.dev/render/internal/kube"
 	"render.gitops.dev/render/internal/kube/validate"
 	"render.gitops.dev/render/internal/yamltree"
 	api "render.gitops.dev/render/pkg/api/v1alpha1"
@@ -63,7 +64,7 @@ func explains(earlier, later diag.Problem) bool {
 func (b *builder) checkAnnotations() {
 	for _, key := range []string{api.ClaimSizes, api.ReplaceForce, api.Handover, api.HeldFromFlux} {
 		if b.source.Annotation(key) != "" {
-			b.errorf(yamltree.Join("metadata.annotations", key), "is written by render, and would mislead it here; remove it")
+			b.errorf(kube.AnnotationField(key), "is written by render, and would mislead it here; remove it")
 		}
 	}
 }

@@ -45,17 +45,7 @@ type FluxOptions struct {
 
 // Files returns the output directory, in the layout that the render was given.
 func (r *Result) Files(opts FileOptions) ([]File, error) {
-	settings := appliers.Settings{Flux: flux.Options{
-		Path:             opts.Flux.Path,
-		Source:           opts.Flux.Source,
-		Namespace:        opts.Flux.Namespace,
-		ServiceAccount:   opts.Flux.ServiceAccount,
-		TargetNamespace:  opts.Flux.TargetNamespace,
-		Substitute:       opts.Flux.Substitute,
-		SubstituteFrom:   opts.Flux.SubstituteFrom,
-		DecryptionSecret: opts.Flux.DecryptionSecret,
-		Timeout:          opts.Flux.Timeout,
-	}}
+	settings := appliers.Settings{Flux: flux.Options(opts.Flux)}
 	render := *r.render
 	render.Objects = r.rendered()
 	made, problems := render.Files(settings, opts.AllowSecrets)

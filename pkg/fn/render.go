@@ -6,7 +6,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"render.gitops.dev/render/internal/applier/appliers"
-	"render.gitops.dev/render/internal/applier/flux"
 	"render.gitops.dev/render/internal/diag"
 	"render.gitops.dev/render/internal/kube"
 	"render.gitops.dev/render/internal/output"
@@ -47,7 +46,7 @@ type Options struct {
 }
 
 func (o Options) internal() (pipeline.Options, error) {
-	settings := appliers.Settings{Layout: string(o.Layout), Flux: flux.Options{Variables: o.Variables}}
+	settings := appliers.Settings{Layout: string(o.Layout), Variables: o.Variables}
 	return pipeline.Options{
 		Lock:     o.Lock,
 		LockName: o.LockName,

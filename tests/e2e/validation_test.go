@@ -38,7 +38,7 @@ func seeds(t *testing.T, namespace string, keep func(*kube.Object) bool, pattern
 	for _, pattern := range patterns {
 		for _, file := range glob(t, pattern) {
 			objects, _ := kube.Parse(file, []byte(read(t, file))) // a kustomization.yaml is no object
-			_ = appliers.New(appliers.Settings{}).Read(objects)   // only to learn which are removals
+			appliers.ReadAsIs("", objects)
 			for _, o := range objects {
 				if keep(o) && !o.IsRemoval() {
 					o.Node.Get("metadata").Set("namespace", yamltree.NewString(namespace))

@@ -23,6 +23,8 @@ type Settings struct {
 	// Layout is "" for the first applier's.
 	Layout string
 	Flux   flux.Options
+	// Variables turns substitution on for a caller that names the variables only later, when it asks for the files.
+	Variables bool
 	// Locate, if set, returns the output directory's path in the repository, from the pattern that the user gave or "".
 	// It may run git, so only a layout that needs the path calls it.
 	Locate func(given string) string
@@ -38,7 +40,13 @@ type Set struct {
 func New(s Settings) Set {
 	all := []applier.Applier{
 		argocd.Applier{},
-		flux.Applier{Options: s.Flux, Locate: s.Locate, Layout: cmp.Or(s.Layout, argocd.Layout), FlatLayout: argocd.Layout},
+		flux.Applier{
+			Options:    s.Flux,
+			Variables:  s.Variables,
+			Locate:     s.Locate,
+			Layout:     cmp.Or(s.Layout, argocd.Layout),
+			FlatLayout: argocd.Layout,
+		},
 		cvo.Applier{},
 	}
 	chosen := slices.IndexFunc(all, func(a applier.Applier) bool { return a.Traits().Layout == s.Layout })
@@ -47,8 +55,8 @@ func New(s Settings) Set {
 
 // Layouts returns the names of the layouts, the default first.
 func Layouts() (names []string) {
-	for _, a := range New(Settings{}).all {
-		names = append(names, a.Traits().Layout)
+	for _, traits := range Traits() {
+		names = append(names, traits.Layout)
 	}
 	return names
 }
@@ -66,17 +74,17 @@ func (s Settings) Check() error {
 // Chosen returns the traits of the applier whose layout was chosen.
 func (s Set) Chosen() applier.Traits { return s.chosen.Traits() }
 
-// Traits returns the traits of every applier.
-func (s Set) Traits() (traits []applier.Traits) {
-	for _, a := range s.all {
+// Traits returns the traits of every applier. No setting changes them.
+var Traits = sync.OnceValue(func() (traits []applier.Traits) {
+	for _, a := range New(Settings{}).all {
 		traits = append(traits, a.Traits())
 	}
 	return traits
-}
+})
 
 // VariableAdvice says how to have variables replaced.
-func (s Set) VariableAdvice() (advice string) {
-	for _, traits := range s.Traits() {
+func VariableAdvice() (advice string) {
+	for _, traits := range Traits() {
 		advice += traits.VariableAdvice
 	}
 	return advice
@@ -93,10 +101,13 @@ func (s Set) Read(objects []*kube.Object) diag.List {
 	})
 }
 
+// ReadAsIs is Read for objects that will not be rendered, so nobody needs its warnings. layout may be "".
+func ReadAsIs(layout string, objects []*kube.Object) { _ = New(Settings{Layout: layout}).Read(objects) }
+
 // Mark has each applier write its annotations. A release's payload gets only those of its own.
 func (s Set) Mark(r *applier.Render) (problems diag.List) {
 	if s.Chosen().Payload {
-		s.removeAnnotations(r.Objects)
+		removeAnnotations(r.Objects)
 		return s.chosen.Mark(r)
 	}
 	for _, a := range s.all {
@@ -105,8 +116,8 @@ func (s Set) Mark(r *applier.Render) (problems diag.List) {
 	return problems
 }
 
-func (s Set) removeAnnotations(objects []*kube.Object) {
-	for _, traits := range s.Traits() {
+func removeAnnotations(objects []*kube.Object) {
+	for _, traits := range Traits() {
 		if traits.AnnotationPrefix == "" {
 			continue
 		}
@@ -150,19 +161,13 @@ func Recognize(dir applier.Directory) applier.Setup {
 
 // IsLayoutDir reports whether some layout makes a subdirectory of that name.
 func IsLayoutDir(name string) bool {
-	return slices.ContainsFunc(New(Settings{}).Traits(), func(t applier.Traits) bool {
+	return slices.ContainsFunc(Traits(), func(t applier.Traits) bool {
 		return t.OwnsDir != nil && t.OwnsDir(name)
 	})
 }
 
 // IsLayoutFile reports whether, in an output directory, a file of that name only lists or applies the others.
 func IsLayoutFile(name string) bool {
-	return name == output.KustomizationFile || slices.Contains(layoutFiles(), name)
+	owns := func(t applier.Traits) bool { return slices.Contains(t.OwnFiles, name) }
+	return name == output.KustomizationFile || slices.ContainsFunc(Traits(), owns)
 }
-
-var layoutFiles = sync.OnceValue(func() (names []string) {
-	for _, traits := range New(Settings{}).Traits() {
-		names = append(names, traits.OwnFiles...)
-	}
-	return names
-})

@@ -17,6 +17,8 @@ const Layout = "flux"
 // Applier is Flux's kustomize-controller.
 type Applier struct {
 	Options
+	// Variables says that the levels will substitute variables, though Options names none yet.
+	Variables bool
 	// Layout is the one that was chosen. FlatLayout is the one that Flux may apply with a Kustomization of the user's.
 	Layout, FlatLayout string
 	// Locate, if set, completes Options.Path.
@@ -56,7 +58,7 @@ func (a Applier) variablesOf(o *kube.Object) kube.Variables {
 	switch {
 	case isExempt:
 		return kube.VariablesOff
-	case a.hasVariables():
+	case a.Variables || len(a.Substitute)+len(a.SubstituteFrom) > 0:
 		return kube.VariablesOn
 	case a.Layout != a.FlatLayout:
 		return kube.VariablesOff

@@ -30,8 +30,6 @@ type Options struct {
 	// Substitute holds variables, and SubstituteFrom the objects with more: [ConfigMap/|Secret/]NAME.
 	Substitute     map[string]string
 	SubstituteFrom []string
-	// Variables turns substitution on for a caller that names the variables only later, when it asks for the files.
-	Variables bool
 	// DecryptionSecret holds the SOPS keys. Without it, Flux uses its own identity.
 	DecryptionSecret string
 	// Timeout is how long a level waits to be healthy before it looks for a newer commit. The default is two minutes.
@@ -42,11 +40,6 @@ const (
 	fluxSystem     = "flux-system"
 	defaultTimeout = 2 * time.Minute
 )
-
-// hasVariables reports whether the levels will substitute variables.
-func (o Options) hasVariables() bool {
-	return o.Variables || len(o.Substitute)+len(o.SubstituteFrom) > 0
-}
 
 // source reads Source. check reports a malformed one.
 func (o Options) source() reference {

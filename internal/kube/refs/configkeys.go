@@ -42,7 +42,7 @@ func (g *Graph) Inputs(o *kube.Object) (inputs []Input) {
 				source.Node.Str("spec", "template", "metadata", "annotations", api.Restart) == "false" {
 				continue
 			}
-			keys := ref.keys(o.PodTemplate().Get("spec"))
+			keys := ref.keys(o)
 			switch i := slices.IndexFunc(inputs, func(in Input) bool { return in.Source == source }); {
 			case i < 0:
 				inputs = append(inputs, Input{source, keys})
@@ -61,21 +61,22 @@ func (g *Graph) Inputs(o *kube.Object) (inputs []Input) {
 }
 
 // keys returns the keys that a reference names: by key, by items, or by the subPath of every mount.
-func (r Ref) keys(pod *yamltree.Node) (keys []string) {
+func (r Ref) keys(from *kube.Object) (keys []string) {
 	if key := r.holder.Str("key"); key != "" {
 		return []string{key}
 	}
 	for _, item := range r.holder.Items("items") {
 		keys = append(keys, item.Str("key"))
 	}
-	i := slices.IndexFunc(pod.Items("volumes"), func(volume *yamltree.Node) bool {
+	volumes := from.PodTemplate().Items("spec", "volumes")
+	i := slices.IndexFunc(volumes, func(volume *yamltree.Node) bool {
 		return slices.Contains(volume.Kids, r.holder)
 	})
 	if keys != nil || i < 0 {
 		return keys
 	}
-	volume := pod.Items("volumes")[i].Str("name")
-	for _, container := range slices.Concat(pod.Items("initContainers"), pod.Items("containers")) {
+	volume := volumes[i].Str("name")
+	for _, container := range from.Containers() {
 		for _, mount := range container.Items("volumeMounts") {
 			if mount.Str("name") != volume {
 				continue

@@ -88,13 +88,12 @@ func sharesClaim(o *kube.Object, graph *refs.Graph, scalers refs.Autoscalers) (p
 	if _, most := scalers.Range(o); most <= 1 {
 		return nil
 	}
-	for _, volume := range o.PodTemplate().Items("spec", "volumes") {
-		name := volume.Str("persistentVolumeClaim", "claimName")
-		for _, claim := range graph.Find(kube.ID{GroupKind: kinds.Claim, Namespace: o.Namespace, Name: name}) {
+	for _, mounted := range o.MountedClaims() {
+		for _, claim := range graph.Find(mounted) {
 			if claim.IsExclusiveClaim() {
 				problems = append(problems, o.Errorf("spec.replicas",
 					"several replicas cannot share the ReadWriteOnce claim %s; use one replica, ReadWriteMany or a StatefulSet",
-					name)...)
+					mounted.Name)...)
 			}
 		}
 	}

@@ -36,11 +36,10 @@ func Process(resourceList []byte, kustomization *overlay.Overlay, opts pipeline.
 		items := formatItems(unchanged.Items("items"), readComments(resourceList, unchanged))
 		return answer(items, unchanged, problems), problems
 	}
-	var items []*yamltree.Node
-	for _, o := range append(result.Objects, local...) {
-		items = append(items, o.Node)
-	}
-	parallel.Each(append(result.Objects, local...), func(o *kube.Object) { o.RestoreHistory(output.FileName(o)) })
+	items := parallel.Map(append(result.Objects, local...), func(o *kube.Object) *yamltree.Node {
+		o.RestoreHistory(output.FileName(o))
+		return o.Node
+	})
 	return answer(formatItems(items, readComments(resourceList, list)), list, problems), problems
 }
 

@@ -20,7 +20,7 @@ func stated(o *kube.Object) (wave int, from origin, problems diag.List) {
 		wave = *o.Delivery.Wave
 		from = fromWave
 	}
-	field := "metadata.annotations[" + api.RunLevel + "]"
+	field := kube.AnnotationField(api.RunLevel)
 	text := o.Annotation(api.RunLevel)
 	if n := o.Node.Get("spec", "runLevel"); o.GroupKind == kinds.Workload && n.Str() != "" {
 		field = "spec.runLevel"

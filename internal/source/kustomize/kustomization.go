@@ -100,7 +100,7 @@ func (g *guard) inline(name string, text *yamltree.Node) []*yamltree.Node {
 	}
 	g.problems = append(g.problems, problems.In(name)...)
 	for _, doc := range docs {
-		doc.Find(func(n *yamltree.Node) bool { n.Line += text.Line; return false })
+		doc.Walk(func(n *yamltree.Node) { n.Line += text.Line })
 	}
 	g.remember(name, docs)
 	g.texts = append(g.texts, text.Text)

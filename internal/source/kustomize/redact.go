@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"render.gitops.dev/render/internal/kube"
+	"render.gitops.dev/render/internal/source/kustomize/overlay"
 	"render.gitops.dev/render/internal/yamltree"
 )
 
@@ -135,7 +136,7 @@ func oneOf(n *yamltree.Node) []*yamltree.Node {
 func (g *guard) checkPatchPaths(file string, k *yamltree.Node) {
 	for _, keys := range [][]string{{"patches", "path"}, {"patchesJson6902", "path"}, {"path"}} {
 		k.Each(keys, func(path *yamltree.Node) {
-			if strings.Contains(path.Text, "\n") || strings.Contains(path.Text, ": ") {
+			if overlay.IsInline(path.Text) {
 				g.errorf(kube.Source{File: file, Node: path}, "path takes the name of a file; a patch's text belongs under patch")
 			}
 		})

@@ -23,6 +23,9 @@ const (
 	Foreign PolicySource = "foreign"
 )
 
+// isObserved reports whether the policy comes from a look at the cluster.
+func (p PolicySource) isObserved() bool { return p == FromCluster || p == Foreign }
+
 // MayBeAdopted reports whether another tool may have made the StatefulSet, with claims and a policy of its own.
 // One with render's own selector was made from a Workload.
 func (e *Entry) MayBeAdopted() bool {

@@ -14,7 +14,7 @@ func (l *Lock) Settle(rendered *kube.Object) {
 	old := l.StatefulSets[rendered.Key()]
 	e := l.replace(rendered.Key(), rendered)
 	e.NotePolicy(FromSettle)
-	if old != nil && (old.PolicyFrom == Foreign || old.PolicyFrom == FromCluster) {
+	if old != nil && old.PolicyFrom.isObserved() {
 		e.PolicyFrom = old.PolicyFrom
 		e.DeletesClaims = e.DeletesClaims || old.PolicyFrom == Foreign
 	}
@@ -25,13 +25,13 @@ func (l *Lock) Observe(rendered, live *kube.Object) *Entry {
 	old := l.StatefulSets[rendered.Key()]
 	e := l.replace(rendered.Key(), live)
 	e.NotePolicy(FromCluster)
-	if old != nil && (old.PolicyFrom == Foreign || old.PolicyFrom == FromCluster) {
+	if old != nil && old.PolicyFrom.isObserved() {
 		e.PolicyFrom = FromCluster // so that a review can tell this from a revert
 	}
 	switch {
 	case rendered.DeletesClaims("whenDeleted"):
 		e.DeletesClaims = true
-	case e.DeletesClaims && rendered.Annotation(api.StorageChangeMode) != string(api.Discard):
+	case e.DeletesClaims && rendered.StorageChange() != api.Discard:
 		e.PolicyFrom = Foreign
 	}
 	return e

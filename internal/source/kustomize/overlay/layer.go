@@ -75,11 +75,16 @@ func newLayer(kustomization kube.Source, dir string, read ReadFunc) *layer {
 	return l
 }
 
+// IsInline reports whether an entry of a kustomization is YAML, and not the name of a file.
+func IsInline(entry string) bool {
+	return strings.Contains(entry, "\n") || strings.Contains(entry, ": ")
+}
+
 // inlineOrFile returns the documents of an entry that may be either YAML or the name of a file.
 func (l *layer) inlineOrFile(entry string) (docs []*yamltree.Node) {
 	switch {
 	case entry == "":
-	case strings.Contains(entry, "\n") || strings.Contains(entry, ": "):
+	case IsInline(entry):
 		docs, _ = yamltree.Parse([]byte(entry))
 	default:
 		_, docs = l.read(filepath.Join(l.dir, entry))
